@@ -1,0 +1,1 @@
+"""The durable store, its query snapshots, and the RDF terms that both use."""

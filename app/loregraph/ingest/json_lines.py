@@ -1,0 +1,82 @@
+"""Reads records with an id, title, text, language and subjects: from JSON Lines, or from a caller."""
+
+import io
+import json
+from collections.abc import Iterable, Iterator, Mapping
+
+from loregraph.errors import UnreadableError, UsageError
+from loregraph.ingest.crosswalk import Description, crosswalk
+from loregraph.ingest.decoding import decode_unicode
+from loregraph.ingest.minting import Minter
+from loregraph.ingest.reading import Warn, some_of
+from loregraph.store.terms import SCHEMA, Triple
+
+# Not strict: exporters leave tabs and control characters unescaped, and their meaning is not in doubt.
+_parse_json = json.JSONDecoder(strict=False).decode
+
+
+def read_json_lines(data: bytes, path: str, minter: Minter, warn: Warn) -> list[Triple]:
+    records: list[tuple[int, Description]] = []
+    skipped_lines: list[str] = []
+    keys_found: dict[str, None] = {}
+    for position, (line, record) in enumerate(_parse_lines(decode_unicode(data)), 1):
+        try:
+            description = crosswalk("json-lines").describe_mapping(record, warn)
+        except UnreadableError as error:
+            raise UnreadableError(f"Line {line}: {error}") from error
+        if _has_content(description):
+            records.append((position, description))
+        else:
+            skipped_lines.append(str(line))
+            keys_found |= dict.fromkeys(record)
+    if not skipped_lines and not records:
+        raise UnreadableError("It is empty.")
+    if not records:
+        found = some_of(list(keys_found), shown=20) or "none"
+        raise UnreadableError(f'No record has a "title" or a "text". The keys found are: {found}.')
+    if skipped_lines:
+        warn(f"Records with neither title nor text were skipped: line {some_of(skipped_lines)}.")
+    return _as_items(records, minter)
+
+
+def read_texts(records: Iterable[Mapping[str, object]], name: str) -> list[Triple]:
+    """The triples of records that are shaped like JSON Lines rows. Raises UsageError for a bad one."""
+    described = []
+    for position, record in enumerate(records, 1):
+        if not isinstance(record, Mapping):
+            raise UsageError(f'Record {position} is not an object with a "title" or a "text".')
+        try:
+            description = crosswalk("json-lines").describe_mapping(record, lambda warning: None)
+        except UnreadableError as error:
+            raise UsageError(f"Record {position}: {error}") from error
+        if not _has_content(description):
+            raise UsageError(f'Record {position} has neither a "title" nor a "text".')
+        described.append((position, description))
+    return list(dict.fromkeys(_as_items(described, Minter(name))))
+
+
+def _parse_lines(text: str) -> Iterator[tuple[int, dict[str, object]]]:
+    for number, line in enumerate(io.StringIO(text, newline=None), 1):
+        # Files that were joined with `cat` have byte order marks in the middle.
+        if not (content := line.lstrip("\ufeff").strip()):
+            continue
+        try:
+            record = _parse_json(content)
+        except (ValueError, RecursionError) as error:
+            reason = f"{error.msg}, column {error.colno}" if isinstance(error, json.JSONDecodeError) else "too large"
+            raise UnreadableError(f"Line {number} is not one JSON object ({reason}).") from error
+        if not isinstance(record, dict):
+            raise UnreadableError(f"Line {number} is not a JSON object. Put one record on each line.")
+        yield number, record
+
+
+def _has_content(description: Description) -> bool:
+    return SCHEMA.name in description or SCHEMA.text in description
+
+
+def _as_items(records: list[tuple[int, Description]], minter: Minter) -> list[Triple]:
+    triples: list[Triple] = []
+    for position, description in records:
+        identifier = description.get(SCHEMA.identifier, [str(position)])[0]
+        triples += minter.item(identifier, description)[1]
+    return triples

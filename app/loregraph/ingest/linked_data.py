@@ -1,0 +1,109 @@
+"""Reads an RDF file, and marks the items and labels in it as such."""
+
+import re
+from pathlib import PurePosixPath
+
+from pyoxigraph import RdfFormat
+
+from loregraph.errors import UnreadableError
+from loregraph.ingest.cleaning import one_line
+from loregraph.ingest.documents import suffix_of
+from loregraph.ingest.languages import language_tag
+from loregraph.ingest.minting import LABEL_TYPES, Minter
+from loregraph.ingest.rdf import parse_rdf
+from loregraph.ingest.reading import Warn
+from loregraph.store.terms import LG, RDF, SCHEMA, SKOS, Term, Triple, is_iri, literal, mint, value_of
+
+RDF_FORMATS = {
+    ".ttl": RdfFormat.TURTLE,
+    ".nt": RdfFormat.N_TRIPLES,
+    ".nq": RdfFormat.N_QUADS,
+    ".trig": RdfFormat.TRIG,
+    ".rdf": RdfFormat.RDF_XML,
+    ".owl": RdfFormat.RDF_XML,
+    ".jsonld": RdfFormat.JSON_LD,
+}
+_WORKS = """
+    LearningResource CreativeWork Article ScholarlyArticle TechArticle NewsArticle BlogPosting Report Thesis Book
+    Chapter Course Quiz HowTo WebPage Dataset DigitalDocument PresentationDigitalDocument VideoObject AudioObject
+"""
+_ITEM_TYPES = {LG.Item, *(SCHEMA[name] for name in _WORKS.split())}
+_CONTENT = {SCHEMA.name, SCHEMA.text, SCHEMA.description}
+_XML_START = re.compile(rb"\W*<(?:[?!]|[\w:.-]+\s)")
+
+
+def read_linked_data(data: bytes, path: str, minter: Minter, warn: Warn) -> list[Triple]:
+    name = PurePosixPath(path[:-3] if suffix_of(path) == ".gz" else path)
+    syntax = RDF_FORMATS[name.suffix.lower()]
+    # Protégé calls a file .owl whatever its syntax.
+    if syntax == RdfFormat.RDF_XML and not _XML_START.match(data[:1000].replace(b"\0", b"")):
+        syntax = RdfFormat.TURTLE
+    triples = parse_rdf(data, syntax, f"{minter.source}/{path}")
+    if not triples:
+        hint = " JSON-LD needs an @context that defines its keys." if syntax == RdfFormat.JSON_LD else ""
+        raise UnreadableError(f"It holds no triples.{hint}")
+    return _normalised(triples, minter) + _item_marks(triples) + _label_marks(triples, name.stem)
+
+
+def _normalised(triples: list[Triple], minter: Minter) -> list[Triple]:
+    result: list[Triple] = []
+    for subject, predicate, value in triples:
+        if predicate == SCHEMA.about and is_iri(value):
+            result += [(subject, predicate, value), (value, RDF.type, SKOS.Concept)]
+        elif predicate == SCHEMA.about:
+            name = one_line(value_of(value))
+            result += minter.about(subject, name) if name else []
+        elif predicate == SCHEMA.inLanguage and (tag := language_tag(value_of(value))):
+            result.append((subject, predicate, literal(tag)))
+        else:
+            result.append((subject, predicate, value))
+    return result
+
+
+def _item_marks(triples: list[Triple]) -> list[Triple]:
+    with_content = {s for s, p, o in triples if p in _CONTENT and not is_iri(o)}
+    identified = {s for s, p, o in triples if p == SCHEMA.identifier and not is_iri(o)}
+    # The courses of a package that Loregraph exported are its structure, as they were before the export.
+    packages = {s for s, p, o in triples if p == RDF.type and o == LG.Package}
+    structure = {o for s, p, o in triples if p == SCHEMA.hasPart and s in packages} | packages
+    marks: list[Triple] = []
+    for node, predicate, type_ in triples:
+        is_work = predicate == RDF.type and type_ in _ITEM_TYPES and node in with_content
+        if is_work and (type_ == LG.Item or node not in structure):
+            marks.append((node, RDF.type, LG.Item))
+            if node not in identified:
+                marks.append((node, SCHEMA.identifier, literal(value_of(node))))
+    return marks
+
+
+def _label_marks(triples: list[Triple], stem: str) -> list[Triple]:
+    concepts: list[Term] = []
+    schemes: list[Term] = []
+    memberships: list[tuple[Term, Term]] = []
+    marks: list[Triple] = []
+    for subject, predicate, value in triples:
+        if not is_iri(value):
+            continue
+        if predicate == RDF.type and value == SKOS.Concept:
+            concepts.append(subject)
+        elif predicate == RDF.type and value == SKOS.ConceptScheme:
+            schemes.append(subject)
+        elif predicate == SKOS.broader:
+            concepts += [subject, value]
+        elif predicate == SKOS.narrower:
+            concepts += [subject, value]
+            marks.append((value, SKOS.broader, subject))
+        elif predicate in (SKOS.inScheme, SKOS.topConceptOf):
+            memberships.append((subject, value))
+        elif predicate == SKOS.hasTopConcept:
+            memberships.append((value, subject))
+    schemes = list(dict.fromkeys(schemes + [scheme for _, scheme in memberships]))
+    placed = {concept for concept, _ in memberships}
+    if unplaced := [concept for concept in concepts if concept not in placed]:
+        if len(schemes) != 1:
+            schemes.append(mint("scheme", stem))
+            marks.append((schemes[-1], SKOS.prefLabel, literal(stem)))
+        memberships += [(concept, schemes[-1]) for concept in unplaced]
+    marks += [(concept, RDF.type, type_) for concept in dict.fromkeys(concepts) for type_ in LABEL_TYPES]
+    marks += [(concept, SKOS.inScheme, scheme) for concept, scheme in memberships]
+    return marks + [(scheme, RDF.type, SKOS.ConceptScheme) for scheme in schemes]

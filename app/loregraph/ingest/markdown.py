@@ -1,0 +1,58 @@
+"""Reads Markdown and MDX, with YAML front matter."""
+
+import re
+from functools import cache
+from typing import TYPE_CHECKING
+
+from loregraph.errors import UnreadableError
+from loregraph.ingest.crosswalk import Description, crosswalk
+from loregraph.ingest.html import describe_fragment
+from loregraph.ingest.reading import Warn
+
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
+
+# It starts with a key or a comment; otherwise the dashes are a horizontal rule.
+_FRONT_MATTER = re.compile(
+    r"\s*---[ \t]*\n((?=\s*(?:#|[^\n:]{1,40}:)).*?)^(?:---|\.\.\.)[ \t]*$", re.DOTALL | re.MULTILINE
+)
+_SITE_MARKUP = re.compile(
+    r"""^[ ]*:{3,}.*$                                # fences of Pandoc and Docusaurus
+      | ^import[ ].*[ ]from[ ]['"].*$                # imports of MDX
+      | ^[ ]*<[A-Z][a-z]\w*\s[^<>]*=\{[^<>]*>        # MDX components that are not valid HTML
+      | \{%[^{}\n]*%\}                               # Liquid tags
+      | \{(?::[ ]?[.\#]|\#)[\w-]+[^{}\n]*\}          # attributes of kramdown and Pandoc
+    """,
+    re.MULTILINE | re.VERBOSE,
+)
+
+
+def describe_markdown(text: str, warn: Warn) -> Description:
+    metadata: Description = {}
+    if block := _FRONT_MATTER.match(text):
+        fields = _parse_yaml(block[1], first_line=text.count("\n", 0, block.start(1)) + 1)
+        if isinstance(fields, dict):
+            stated = {key: value for key, value in fields.items() if value not in ("null", "~")}
+            metadata = crosswalk("front-matter").describe_mapping(stated, warn)
+            text = text[block.end() :]
+    return describe_fragment(_renderer().render(_SITE_MARKUP.sub("", text))) | metadata
+
+
+def _parse_yaml(text: str, first_line: int) -> object:
+    import yaml
+
+    try:
+        # The base loader keeps every value a string: "language: no" is Norwegian, and "title: 1.10" is not 1.1.
+        return yaml.load(text, yaml.BaseLoader)
+    except yaml.MarkedYAMLError as error:
+        line = first_line + (error.problem_mark.line if error.problem_mark else 0)
+        raise UnreadableError(f"Line {line} of the front matter is not valid YAML: {error.problem}.") from error
+    except yaml.YAMLError as error:
+        raise UnreadableError("The front matter holds a control character, which YAML forbids.") from error
+
+
+@cache
+def _renderer() -> "MarkdownIt":
+    from markdown_it import MarkdownIt
+
+    return MarkdownIt("commonmark").enable(["table", "strikethrough"])

@@ -1,0 +1,80 @@
+"""Names the items and subjects of a source, and states them as triples."""
+
+import re
+from collections import Counter
+from contextlib import suppress
+
+from loregraph.ingest.cleaning import printable
+from loregraph.ingest.crosswalk import Description
+from loregraph.store.terms import ID, LG, RDF, SCHEMA, SKOS, Term, Triple, digest, iri, literal, mint, slug
+
+LABEL_TYPES = (SKOS.Concept, LG.Label, LG.Term)
+_SUBJECTS = mint("scheme", "subjects")
+_ADDRESS = re.compile(r"<?((?:https?://|urn:)[^<>]+)>?", re.IGNORECASE)
+
+
+class Minter:
+    """One for each source, since repeated ids are counted across all its files."""
+
+    def __init__(self, source: str) -> None:
+        self.source = printable(source)
+        self._occurrences: Counter[tuple[str, str]] = Counter()
+        self._subjects: dict[str, tuple[Term, list[Triple]]] = {}
+        self._spellings: dict[Term, str] = {}
+
+    def mint(self, kind: str, identifier: str) -> Term:
+        self._occurrences[kind, identifier] += 1
+        occurrence = self._occurrences[kind, identifier]
+        return mint(kind, self.source, identifier, *([str(occurrence)] if occurrence > 1 else []))
+
+    def item(self, identifier: str, description: Description) -> tuple[Term, list[Triple]]:
+        item = self.mint("item", identifier)
+        description = {SCHEMA.identifier: [identifier], **_without_repeated_title(description)}
+        return item, self.state(item, LG.Item, description)
+
+    def state(self, node: Term, type_: Term, description: Description) -> list[Triple]:
+        triples = [(node, RDF.type, type_)]
+        for predicate, values in description.items():
+            for value in values:
+                if predicate == SCHEMA.about:
+                    triples += self.about(node, value)
+                else:
+                    triples.append((node, predicate, literal(value)))
+        return triples
+
+    def about(self, node: Term, subject: str) -> list[Triple]:
+        """`subject` is a name or an IRI."""
+        if subject not in self._subjects:
+            self._subjects[subject] = self._concept(subject)
+        concept, definition = self._subjects[subject]
+        return [(node, SCHEMA.about, concept), *definition]
+
+    def _concept(self, subject: str) -> tuple[Term, list[Triple]]:
+        if address := _ADDRESS.fullmatch(subject):
+            with suppress(ValueError):
+                concept = iri(address[1].replace(" ", "%20"))
+                return concept, [(concept, RDF.type, SKOS.Concept)]
+        concept = _subject_iri(subject)
+        return concept, [
+            *((concept, RDF.type, type_) for type_ in LABEL_TYPES),
+            (concept, SKOS.prefLabel, literal(self._spellings.setdefault(concept, subject))),
+            (concept, SKOS.inScheme, _SUBJECTS),
+            (_SUBJECTS, RDF.type, SKOS.ConceptScheme),
+            (_SUBJECTS, SKOS.prefLabel, literal("Subjects")),
+        ]
+
+
+def _subject_iri(name: str) -> Term:
+    readable, folded = slug(name), name.casefold()
+    if readable.replace("-", " ") == folded:
+        return ID[f"subject/{readable}"]
+    # The slug has lost what tells "C++" from "C#". No slug holds "--", so this meets no plain name either.
+    return ID[f"subject/{readable}--{digest(folded)[:8]}"]
+
+
+def _without_repeated_title(description: Description) -> Description:
+    if SCHEMA.name in description and SCHEMA.text in description:
+        first_line, _, rest = description[SCHEMA.text][0].partition("\n")
+        if first_line.casefold() == description[SCHEMA.name][0].casefold():
+            return description | {SCHEMA.text: [rest] if rest else []}
+    return description

@@ -3,8 +3,9 @@
 import re
 import unicodedata
 
-# What XML forbids, so that every library can be exported as RDF/XML; and stray byte order marks.
-_FORBIDDEN = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufeff\ufffe\uffff]")
+# What XML forbids, so that every library can be exported as RDF/XML; stray byte order marks;
+# and the colour codes of pasted terminal output.
+_FORBIDDEN = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufeff\ufffe\uffff]")
 
 
 def printable(text: str) -> str:

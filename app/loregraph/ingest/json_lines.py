@@ -1,6 +1,5 @@
 """Reads records with an id, title, text, language and subjects: from JSON Lines, or from a caller."""
 
-import io
 import json
 from collections.abc import Iterable, Iterator, Mapping
 
@@ -11,6 +10,7 @@ from loregraph.ingest.minting import Minter
 from loregraph.ingest.reading import Warn, some_of
 from loregraph.store.terms import SCHEMA, Triple
 
+_ONE_A_LINE = "Each line must be one whole record."
 # Not strict: exporters leave tabs and control characters unescaped, and their meaning is not in doubt.
 _parse_json = json.JSONDecoder(strict=False).decode
 
@@ -56,7 +56,7 @@ def read_texts(records: Iterable[Mapping[str, object]], name: str) -> list[Tripl
 
 
 def _parse_lines(text: str) -> Iterator[tuple[int, dict[str, object]]]:
-    for number, line in enumerate(io.StringIO(text, newline=None), 1):
+    for number, line in enumerate(text.split("\n"), 1):
         # Files that were joined with `cat` have byte order marks in the middle.
         if not (content := line.lstrip("\ufeff").strip()):
             continue
@@ -64,9 +64,9 @@ def _parse_lines(text: str) -> Iterator[tuple[int, dict[str, object]]]:
             record = _parse_json(content)
         except (ValueError, RecursionError) as error:
             reason = f"{error.msg}, column {error.colno}" if isinstance(error, json.JSONDecodeError) else "too large"
-            raise UnreadableError(f"Line {number} is not one JSON object ({reason}).") from error
+            raise UnreadableError(f"Line {number} is not valid JSON ({reason}). {_ONE_A_LINE}") from error
         if not isinstance(record, dict):
-            raise UnreadableError(f"Line {number} is not a JSON object. Put one record on each line.")
+            raise UnreadableError(f"Line {number} is not a JSON object. {_ONE_A_LINE}")
         yield number, record
 
 

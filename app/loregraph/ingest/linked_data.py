@@ -33,6 +33,8 @@ _XML_START = re.compile(rb"\W*<(?:[?!]|[\w:.-]+\s)")
 
 
 def read_linked_data(data: bytes, path: str, minter: Minter, warn: Warn) -> list[Triple]:
+    if not data.strip():
+        raise UnreadableError("It is empty.")
     name = PurePosixPath(path[:-3] if suffix_of(path) == ".gz" else path)
     syntax = RDF_FORMATS[name.suffix.lower()]
     # Protégé calls a file .owl whatever its syntax.
@@ -61,7 +63,7 @@ def _normalised(triples: list[Triple], minter: Minter) -> list[Triple]:
 
 
 def _item_marks(triples: list[Triple]) -> list[Triple]:
-    with_content = {s for s, p, o in triples if p in _CONTENT and not is_iri(o)}
+    with_content = {s for s, p, o in triples if p in _CONTENT and not is_iri(o) and value_of(o).strip()}
     identified = {s for s, p, o in triples if p == SCHEMA.identifier and not is_iri(o)}
     # The courses of a package that Loregraph exported are its structure, as they were before the export.
     packages = {s for s, p, o in triples if p == RDF.type and o == LG.Package}

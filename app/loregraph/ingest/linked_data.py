@@ -44,10 +44,11 @@ def read_linked_data(data: bytes, path: str, minter: Minter, warn: Warn) -> list
     if not triples:
         hint = " JSON-LD needs an @context that defines its keys." if syntax == RdfFormat.JSON_LD else ""
         raise UnreadableError(f"It holds no triples.{hint}")
-    return _normalised(triples, minter) + _item_marks(triples) + _label_marks(triples, name.stem)
+    return normalised(triples, minter) + _item_marks(triples) + _label_marks(triples, name.stem)
 
 
-def _normalised(triples: list[Triple], minter: Minter) -> list[Triple]:
+def normalised(triples: list[Triple], minter: Minter) -> list[Triple]:
+    """With subject names as concepts, and languages as tags."""
     result: list[Triple] = []
     for subject, predicate, value in triples:
         if predicate == SCHEMA.about and is_iri(value):

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Iterator
 
 from pyoxigraph import BlankNode, Literal, NamedNode, RdfFormat, parse
 
@@ -46,6 +47,18 @@ def parse_rdf(data: bytes, format: RdfFormat, scope: str) -> list[Triple]:
         return list(dict.fromkeys((term(quad.subject), term(quad.predicate), term(quad.object)) for quad in quads))
     except SyntaxError as error:
         raise UnreadableError(_explain(error, data, format)) from error
+
+
+def parse_exported_quads(data: bytes) -> Iterator[tuple[Term, Term, Term, Term]]:
+    """N-Quads that Loregraph wrote, with the blank nodes under the IRIs that they had. Raises UnreadableError."""
+    try:
+        for quad in parse(_checked(data, RdfFormat.N_QUADS), RdfFormat.N_QUADS):
+            s, p, o, graph = (GENID[node.value] if isinstance(node, BlankNode) else str(node) for node in quad)
+            if o[0] not in '<"' or " " in s or (o[0] == "<" and " " in o):
+                raise UnreadableError(_TRIPLE_TERMS)
+            yield s, p, o, graph
+    except SyntaxError as error:
+        raise UnreadableError(_explain(error, data, RdfFormat.N_QUADS)) from error
 
 
 def _checked(data: bytes, format: RdfFormat) -> bytes | str:

@@ -1,0 +1,21 @@
+"""The `loregraph` command."""
+
+import os
+import sys
+
+from loregraph.errors import LoregraphError, UsageError
+
+
+def main() -> None:
+    # Before numpy loads: idle BLAS threads spin, and nothing here is quicker for them.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    from loregraph.cli import changing, reading, serving  # noqa: F401 (they register the commands)
+    from loregraph.cli.common import app, warn
+
+    for stream in (sys.stdout, sys.stderr):
+        stream.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
+    try:
+        app(prog_name="loregraph")
+    except LoregraphError as error:
+        warn(f"Error: {error}")
+        sys.exit(2 if isinstance(error, UsageError) else 1)

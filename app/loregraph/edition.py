@@ -1,0 +1,142 @@
+"""All reading of one commit. What is costly to open is opened once, when first needed."""
+
+import threading
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from loregraph.errors import NotFoundError, UsageError
+from loregraph.results import ItemDetails, RuleDetails, Tree
+from loregraph.settings import QuerySettings, SettingsFile
+from loregraph.store.database import State
+from loregraph.store.graphs import items_in
+from loregraph.store.queries import named_queries
+from loregraph.store.snapshots import Snapshot, Snapshots
+from loregraph.store.sparql import Workers
+from loregraph.store.terms import LG, PREFIXES, Term, Triple, iri, local_name, value_of
+
+if TYPE_CHECKING:
+    from loregraph.enrichers.explanations import Classifier
+
+Value = TypeVar("Value")
+
+
+class Edition:
+    def __init__(self, folder: Path, state: State) -> None:
+        self.folder, self.state = folder, state
+        self._opened: dict[str, Any] = {}
+        self._locks: dict[str, threading.Lock] = {}
+
+    def _once(self, name: str, open_it: Callable[[], Value]) -> Value:
+        with self._locks.setdefault(name, threading.Lock()):
+            if name not in self._opened:
+                self._opened[name] = open_it()
+        value: Value = self._opened[name]
+        return value
+
+    @property
+    def snapshot(self) -> Snapshot:
+        return self._once("snapshot", lambda: Snapshots(self.folder).open(self.state))
+
+    @property
+    def workers(self) -> Workers:
+        return self._once(
+            "workers", lambda: Workers(self.snapshot, SettingsFile(self.folder).table("query", QuerySettings))
+        )
+
+    @property
+    def classifier(self) -> "Classifier":
+        def load() -> "Classifier":
+            from loregraph.enrichers.explanations import Classifier
+            from loregraph.enrichers.registry import configured
+            from loregraph.enrichers.view import LibraryView
+
+            return Classifier(LibraryView(self.state), configured(SettingsFile(self.folder)))
+
+        return self._once("classifier", load)
+
+    def solutions(self, name: str, parameters: Mapping[str, object]) -> list[dict[str, Any]]:
+        """Of a bundled query, which is trusted and so needs no worker."""
+        found: Any = self.snapshot.store.query(named_queries()[name].bound(parameters), prefixes=PREFIXES)
+        names = [variable.value for variable in found.variables]
+        return [{n: term for n, term in zip(names, row, strict=True) if term is not None} for row in found]
+
+    @property
+    def tree(self) -> Tree:
+        def build() -> Tree:
+            from loregraph.reasoning.tree import build_tree
+
+            counts = {row["label"].value: int(row["items"].value) for row in self.solutions("library/item-counts", {})}
+            return build_tree(self.classifier.labels, counts, self.classifier.language)
+
+        return self._once("tree", build)
+
+    def item(self, id_or_iri: str) -> ItemDetails:
+        from loregraph.store.items import read_items
+
+        triples = self._stated(self._find_item(id_or_iri))
+        (item,) = read_items(triples)
+        (classified,) = self.classifier.classify(triples, None, None, 0)
+        return ItemDetails(value_of(item.iri), item.id, item.title, item.body, item.language, classified.labels)
+
+    def _stated(self, item: Term) -> list[Triple]:
+        rows = self.solutions("library/stated", {"item": value_of(item)})
+        return [(item, str(row["property"]), str(row["value"])) for row in rows]
+
+    def _find_item(self, id_or_iri: str) -> Term:
+        with suppress(ValueError):
+            if items_in(self._stated(iri(id_or_iri))):
+                return iri(id_or_iri)
+        found = [str(row["item"]) for row in self.solutions("library/find-item", {"id": id_or_iri})]
+        if not found:
+            raise NotFoundError(f"There is no item “{id_or_iri}”.")
+        if len(found) > 1:
+            raise UsageError(f"Several items have the id “{id_or_iri}”. Choose one: {', '.join(map(value_of, found))}")
+        return found[0]
+
+    def find_label(self, name_or_iri: str) -> Term:
+        labels = self.classifier.labels
+        return self._find("label", name_or_iri, [*labels.schemes])
+
+    def find_scheme(self, name_or_iri: str) -> Term:
+        def every_scheme() -> list[Term]:
+            return sorted({scheme for schemes in self.classifier.labels.schemes.values() for scheme in schemes})
+
+        return self._find("scheme", name_or_iri, self._once("schemes", every_scheme))
+
+    def _find(self, kind: str, wanted: str, among: list[Term]) -> Term:
+        """By IRI, by name in any language, or by the last part of the IRI."""
+        names, folded = self.classifier.labels.names, wanted.casefold()
+        found = (
+            [thing for thing in among if thing == f"<{wanted}>"]
+            or [thing for thing in among if folded in map(str.casefold, names.get(thing, {}).values())]
+            or [thing for thing in among if folded == local_name(thing).casefold()]
+        )
+        if len(found) > 1:
+            raise UsageError(f"Several {kind}s are called “{wanted}”. Choose one: {', '.join(map(value_of, found))}")
+        if not found:
+            known = f" There are: {', '.join(map(local_name, among)) or 'none'}." if kind == "scheme" else ""
+            raise NotFoundError(f"There is no {kind} “{wanted}”.{known}")
+        return found[0]
+
+    def rules(self, label: str | None) -> list[RuleDetails]:
+        from loregraph.reasoning.syntax import write_rule
+        from loregraph.reasoning.wording import sentence
+
+        classifier = self.classifier
+        rules = classifier.model.reasoner.rules
+        if label is not None:
+            wanted = (LG.isClassified, self.find_label(label))
+            rules = [rule for rule in rules if any(atom[::2] == wanted for atom in rule.head)]
+        return [
+            RuleDetails(
+                value_of(rule.iri),
+                rule.kind_name,
+                write_rule(rule.body, rule.head),
+                sentence(rule, classifier.labels),
+                rule.confidence,
+                rule.support,
+            )
+            for rule in rules
+        ]

@@ -1,0 +1,89 @@
+"""What an enricher is, and what it is given."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from typing import Any, ClassVar, Generic, Protocol, TypeVar
+
+from loregraph.settings import Settings
+from loregraph.store.items import Item
+from loregraph.store.terms import Triple
+
+Model = TypeVar("Model")
+Options = TypeVar("Options", bound=Settings)
+Value = TypeVar("Value")
+
+
+class Batch:
+    """Items to describe, stored or not."""
+
+    def __init__(self, items: list[Item], model: Callable[[str], Any], facts: list[Triple]) -> None:
+        self.items = items
+        self.model = model
+        """The model of the enricher with a name, or None."""
+        self.facts = facts
+        """What is known of the items. When `apply` is called, that includes what earlier enrichers said."""
+        self._shared: dict[str, Any] = {}
+
+    def shared(self, name: str, compute: Callable[[], Value]) -> Value:
+        """Work that several enrichers need, such as the analysis of the texts, is done once."""
+        if name not in self._shared:
+            self._shared[name] = compute()
+        value: Value = self._shared[name]
+        return value
+
+
+class View(Protocol):
+    """The public part of the library, read-only, with people's edits and retractions applied."""
+
+    def everything(self) -> Batch:
+        """All items."""
+
+    def knowledge(self) -> list[Triple]:
+        """The triples that are not about items: vocabularies, rules, and what earlier enrichers learned."""
+
+    def model(self, enricher: str) -> Any: ...
+
+    def retracted(self) -> set[Triple]: ...
+
+
+@dataclass
+class Fitted(Generic[Model]):
+    model: Model
+    triples: Iterable[Triple] = ()
+    """What was learned, as RDF."""
+    notes: list[str] = field(default_factory=list)
+    """For the user: what could not be learned, and why."""
+
+
+class Enricher(ABC, Generic[Options, Model]):
+    name: ClassVar[str]
+    version: ClassVar[int] = 1
+    """Raise it when the same input would give another result. Libraries then count the enricher as out of date."""
+    requires: ClassVar[tuple[str, ...]] = ()
+    after: ClassVar[tuple[str, ...]] = ()
+    """Enrichers that go first if they run at all."""
+    by_default: ClassVar[bool] = False
+    follows_knowledge: ClassVar[bool] = False
+    """Whether `fit` reads only `View.knowledge`, and is cheap enough to run again whenever that changes."""
+    settings_type: type[Options]
+    model_type: type[Model]
+    """A dataclass of arrays, CSR matrices and JSON values."""
+
+    def __init__(self, settings: Options) -> None:
+        self.settings = settings
+
+    @abstractmethod
+    def fit(self, view: View, previous: Model | None) -> Fitted[Model]:
+        """Learn from the whole library."""
+
+    @abstractmethod
+    def apply(self, model: Model, batch: Batch) -> Iterable[Triple]:
+        """Describe each item of the batch, with the item as the subject."""
+
+    def relates_items(self, model: Model) -> bool:
+        """Whether what `apply` says of one item can depend on another, so that it must see them all."""
+        return False
+
+
+AnyEnricher = Enricher[Any, Any]

@@ -1,0 +1,107 @@
+"""One state of the library, as enrichers read it."""
+
+from collections.abc import Iterable
+from functools import cached_property
+from typing import Any
+
+from loregraph.enrichers.base import Batch
+from loregraph.enrichers.registry import enricher_types
+from loregraph.store import graphs
+from loregraph.store.database import Key, State
+from loregraph.store.items import read_items
+from loregraph.store.models import unpack
+from loregraph.store.terms import Term, Triple
+
+
+class LibraryView:
+    def __init__(self, state: State) -> None:
+        self.state = state
+        self.upstream: list[str] = []
+        """The enrichers whose results count as known."""
+        self._parsed: dict[str, list[Triple]] = {}
+        self._models: dict[str, tuple[str | None, Any]] = {}
+        self._batches: dict[tuple[str, ...], tuple[Batch, dict[Term, str]]] = {}
+
+    @cached_property
+    def stated_graphs(self) -> list[Term]:
+        """Sources, then people's edits, which so have the last word."""
+        return graphs.public_graphs(self.state, "source") + graphs.public_graphs(self.state, "edits")
+
+    @cached_property
+    def buckets(self) -> dict[str, str]:
+        """The digest of what is stated in each bucket of items."""
+        found = graphs.segments(self.state, self.stated_graphs, graphs.ITEMS)
+        return {key.part: digest for key, digest in found.items()}
+
+    def retracted(self) -> set[Triple]:
+        return self._retracted
+
+    @cached_property
+    def _retracted(self) -> set[Triple]:
+        return graphs.retractions(self.state)
+
+    def visible(self, triples: list[Triple]) -> list[Triple]:
+        return [triple for triple in triples if triple not in self._retracted] if self._retracted else triples
+
+    def knowledge_segments(self) -> dict[Key, str]:
+        bundled = graphs.public_graphs(self.state, "bundled")
+        learned = [graphs.graph_iri("enricher", name) for name in self.upstream]
+        return graphs.segments(self.state, bundled + learned + self.stated_graphs, graphs.SHARED)
+
+    def knowledge(self) -> list[Triple]:
+        return self._read(self.knowledge_segments().values())
+
+    def _read(self, digests: Iterable[str]) -> list[Triple]:
+        triples = []
+        for digest in digests:
+            if digest not in self._parsed:
+                self._parsed[digest] = graphs.read_triples(self.state, digest)
+            triples += self._parsed[digest]
+        return self.visible(triples)
+
+    def model(self, enricher: str) -> Any:
+        digest = self.state.digest(model_key(enricher))
+        if enricher not in self._models or self._models[enricher][0] != digest:
+            model_type = enricher_types()[enricher].model_type
+            self._models[enricher] = digest, digest and unpack(model_type, self.state.blob(digest))
+        return self._models[enricher][1]
+
+    def remember(self, enricher: str, model: Any) -> None:
+        """Saves unpacking a model that has just been stored."""
+        self._models[enricher] = self.state.digest(model_key(enricher)), model
+
+    def everything(self) -> Batch:
+        return self.batch(list(self.buckets))[0]
+
+    def batch(self, buckets: list[str]) -> tuple[Batch, dict[Term, str]]:
+        """The items of some buckets with what is stated of them, and the bucket of each."""
+        if tuple(buckets) not in self._batches:
+            facts: list[Triple] = []
+            bucket_of: dict[Term, str] = {}
+            for bucket in buckets:
+                triples = graphs.read_triples(self.state, self.buckets[bucket])
+                bucket_of |= dict.fromkeys(graphs.items_in(triples), bucket)
+                facts += triples
+            facts = self.visible(facts) + self.stated_elsewhere(bucket_of)
+            self._batches[tuple(buckets)] = Batch(read_items(facts), self.model, facts), bucket_of
+        return self._batches[tuple(buckets)]
+
+    def stated_elsewhere(self, items: Iterable[Term]) -> list[Triple]:
+        """What other files and people's edits say of the items."""
+        return [triple for item in items for triple in self._stated_of.get(item, ())]
+
+    @cached_property
+    def _stated_of(self) -> dict[Term, list[Triple]]:
+        about: dict[Term, list[Triple]] = {}
+        for triple in self._read(graphs.segments(self.state, self.stated_graphs, graphs.SHARED).values()):
+            about.setdefault(triple[0], []).append(triple)
+        return about
+
+    def derived(self, enricher: str, buckets: Iterable[str]) -> list[Triple]:
+        graph = graphs.graph_iri("enricher", enricher)
+        digests = (self.state.digest(Key(graphs.SEGMENT, graph, bucket)) for bucket in buckets)
+        return self.visible([triple for digest in digests for triple in graphs.read_triples(self.state, digest)])
+
+
+def model_key(enricher: str) -> Key:
+    return Key(graphs.MODEL, graphs.graph_iri("enricher", enricher))

@@ -1,0 +1,1 @@
+"""Writes a library out, in each of its formats."""

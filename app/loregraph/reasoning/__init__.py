@@ -1,0 +1,1 @@
+"""Rules, their two written forms, and the reasoner that runs them."""

@@ -1,0 +1,125 @@
+"""Runs users' SPARQL in warm worker processes, because Oxigraph cannot cancel a query or bound its memory."""
+
+import json
+import subprocess
+import sys
+import threading
+import weakref
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import IO, Any, cast
+
+from loregraph.errors import QueryLimitError, UsageError
+from loregraph.settings import QuerySettings
+from loregraph.store.snapshots import Snapshot
+
+LONGEST_QUERY = 1_000_000
+
+
+@dataclass(frozen=True)
+class Answer:
+    media_type: str
+    content: bytes
+
+    @property
+    def text(self) -> str:
+        return self.content.decode()
+
+    def rows(self) -> list[dict[str, str]]:
+        """The values of a SELECT's solutions, from an answer in JSON."""
+        solutions = json.loads(self.content)["results"]["bindings"]
+        return [{name: term["value"] for name, term in row.items()} for row in solutions]
+
+
+class Workers:
+    """The processes that answer for one snapshot. They end when this object does."""
+
+    def __init__(self, snapshot: Snapshot, settings: QuerySettings) -> None:
+        self._snapshot = snapshot
+        self._settings = settings
+        self._slots = threading.Semaphore(settings.workers)
+        self._idle: list[subprocess.Popen[bytes]] = []
+        weakref.finalize(self, _stop_all, self._idle)
+
+    def query(
+        self, text: str, accept: Sequence[str], default_graphs: Sequence[str] = (), named_graphs: Sequence[str] = ()
+    ) -> Answer:
+        """`accept` lists media types, best first; the first that suits the form of the query is used."""
+        return self._ask({"text": text, "accept": accept, "default": default_graphs, "named": named_graphs})
+
+    def try_update(self, text: str, scratch: Path) -> tuple[str, str]:
+        """The N-Triples that an update would delete and insert. It runs on a copy, in `scratch`."""
+        deleted, inserted = json.loads(self._ask({"text": text, "scratch": str(scratch)}).content)
+        return deleted, inserted
+
+    def _ask(self, request: dict[str, Any]) -> Answer:
+        if len(request["text"]) > LONGEST_QUERY:
+            raise UsageError(f"The query is longer than {LONGEST_QUERY:,} characters.")
+        if not self._slots.acquire(timeout=self._settings.timeout):
+            raise QueryLimitError("Too many queries are running. Try again shortly.")
+        try:
+            header, content = self._exchange(request)
+        finally:
+            self._slots.release()
+        if "refused" in header:
+            raise UsageError(header["refused"])
+        if "stopped" in header:
+            raise QueryLimitError(header["stopped"])
+        return Answer(header["media_type"], content)
+
+    def _exchange(self, request: dict[str, Any]) -> tuple[dict[str, Any], bytes]:
+        worker = self._take()
+        to_worker, from_worker = cast(IO[bytes], worker.stdin), cast(IO[bytes], worker.stdout)
+        expired = threading.Event()
+
+        def expire() -> None:
+            expired.set()
+            worker.kill()
+
+        timer = threading.Timer(self._settings.timeout, expire)
+        timer.daemon = True
+        timer.start()
+        try:
+            to_worker.write(json.dumps(request).encode() + b"\n")
+            to_worker.flush()
+            header = json.loads(from_worker.readline())
+            content = from_worker.read(header["size"])
+            if len(content) < header["size"]:
+                raise EOFError
+        except BaseException as error:
+            _stop_all([worker])
+            if not isinstance(error, OSError | ValueError | EOFError):
+                raise
+            raise self._why_stopped(expired.is_set()) from None
+        finally:
+            timer.cancel()
+        self._idle.append(worker)
+        return header, content
+
+    def _why_stopped(self, expired: bool) -> QueryLimitError:
+        settings = self._settings
+        if expired:
+            return QueryLimitError(f"The query was stopped after {settings.timeout:g} s (the setting query.timeout).")
+        return QueryLimitError(
+            f"The query was stopped: it needs more than {settings.memory_mb} MB (the setting query.memory_mb),"
+            " or is too complex."
+        )
+
+    def _take(self) -> subprocess.Popen[bytes]:
+        try:
+            while (worker := self._idle.pop()).poll() is not None:
+                _stop_all([worker])
+            return worker
+        except IndexError:
+            limits = (self._settings.timeout, self._settings.memory_mb)
+            # -P: a file in the user's folder must not stand in for a module.
+            command = [sys.executable, "-P", "-m", "loregraph.store.worker", self._snapshot.path, *limits]
+            pipe = subprocess.PIPE
+            return subprocess.Popen(list(map(str, command)), stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL)
+
+
+def _stop_all(workers: list[subprocess.Popen[bytes]]) -> None:
+    for worker in workers:
+        worker.kill()
+        worker.communicate()

@@ -1,0 +1,91 @@
+"""The process that evaluates users' SPARQL on one snapshot: `python -m loregraph.store.worker PATH SECONDS MB`.
+
+It reads one JSON request a line. Each reply is a line of JSON, then `size` bytes.
+"""
+
+import io
+import json
+import sys
+from typing import Any
+
+from pyoxigraph import NamedNode, QueryResultsFormat, QueryTriples, RdfFormat, Store
+
+from loregraph.errors import UsageError
+from loregraph.store import guard
+from loregraph.store.terms import PREFIXES
+
+_TABLE_FORMATS = [QueryResultsFormat.JSON, QueryResultsFormat.XML, QueryResultsFormat.CSV, QueryResultsFormat.TSV]
+_GRAPH_FORMATS = [RdfFormat.TURTLE, RdfFormat.N_TRIPLES, RdfFormat.RDF_XML, RdfFormat.JSON_LD]
+
+
+def answer_query(store: Store, request: dict[str, Any]) -> tuple[str, bytes]:
+    guard.check(request["text"], lambda text: Store().query(text, prefixes=PREFIXES))
+    dataset: dict[str, Any] = {}
+    if request["default"] or request["named"]:
+        dataset["default_graph"] = [NamedNode(graph) for graph in request["default"]]
+        dataset["named_graphs"] = [NamedNode(graph) for graph in request["named"]]
+    result: Any = store.query(request["text"], prefixes=PREFIXES, **dataset)
+    formats: list[Any] = _GRAPH_FORMATS if isinstance(result, QueryTriples) else _TABLE_FORMATS
+    offered = {form.media_type.partition(";")[0]: form for form in formats}
+    for media_type in request["accept"]:
+        if media_type in offered:
+            return media_type, result.serialize(format=offered[media_type])
+    raise UsageError(f"This form of query is answered as one of: {', '.join(offered)}.")
+
+
+def try_update(store: Store, request: dict[str, Any]) -> tuple[str, bytes]:
+    guard.check(request["text"], lambda text: Store().update(text, prefixes=PREFIXES))
+    store.backup(request["scratch"])
+    copy = Store(request["scratch"])
+    before = _lines(copy)
+    copy.update(request["text"], prefixes=PREFIXES)
+    after = _lines(copy)
+    changes = [b"".join(sorted(lines)).decode() for lines in (before - after, after - before)]
+    return "application/json", json.dumps(changes).encode()
+
+
+def _lines(store: Store) -> set[bytes]:
+    return set(io.BytesIO(store.dump(format=RdfFormat.N_QUADS) or b""))
+
+
+def _reply(store: Store, request: dict[str, Any]) -> tuple[dict[str, Any], bytes]:
+    try:
+        media_type, content = (try_update if "scratch" in request else answer_query)(store, request)
+    except SyntaxError as error:
+        return {"refused": f"The query is not valid SPARQL: {guard.brief(error)}"}, b""
+    except (UsageError, ValueError, RuntimeError) as error:
+        return {"refused": str(error)}, b""
+    except OSError as error:
+        return {"stopped": f"The query cache cannot be read: {error}. It is safe to delete the cache folder."}, b""
+    return {"media_type": media_type}, content
+
+
+def _limit_memory(megabytes: int) -> None:
+    if sys.platform == "linux":
+        import resource
+
+        resource.setrlimit(resource.RLIMIT_DATA, (megabytes << 20, megabytes << 20))
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+
+
+def _end_after(seconds: float) -> None:
+    """The parent stops a slow query; this stops it if the parent has died. Zero cancels."""
+    if sys.platform != "win32":
+        import signal
+
+        signal.setitimer(signal.ITIMER_REAL, seconds)
+
+
+def serve(path: str, seconds: float, megabytes: int) -> None:
+    store = Store.read_only(path)
+    _limit_memory(megabytes)
+    for line in sys.stdin.buffer:
+        _end_after(seconds + 2)
+        header, content = _reply(store, json.loads(line))
+        _end_after(0)
+        sys.stdout.buffer.writelines((json.dumps({**header, "size": len(content)}).encode(), b"\n", content))
+        sys.stdout.buffer.flush()
+
+
+if __name__ == "__main__":
+    serve(sys.argv[1], float(sys.argv[2]), int(sys.argv[3]))

@@ -1,0 +1,1 @@
+"""Text analysis on plain strings and arrays: tokens, words, phrases and WordNet."""

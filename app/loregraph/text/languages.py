@@ -1,0 +1,66 @@
+"""What Loregraph knows of each language: its function words and its Snowball stemmer."""
+
+from collections import Counter
+from collections.abc import Iterable
+from functools import cache
+
+from loregraph.knowledge import knowledge_path
+
+ENGLISH = "en"
+
+_ALIASES = {"nb": "no", "nn": "no", "ger": "de", "fre": "fr", "dut": "nl", "eng": "en"}
+
+
+def primary(tag: str) -> str:
+    """ "en-GB" is analysed as "en"."""
+    code = tag.lower().partition("-")[0]
+    return _ALIASES.get(code, code)
+
+
+@cache
+def _lists() -> dict[str, frozenset[str]]:
+    paths = sorted(knowledge_path("ontology/function-words").glob("*.txt"))
+    return {path.stem: frozenset(path.read_text("utf-8").split()) for path in paths}
+
+
+def function_words(language: str) -> frozenset[str]:
+    return _lists().get(language, frozenset())
+
+
+@cache
+def _languages_of_word() -> dict[str, list[str]]:
+    index: dict[str, list[str]] = {}
+    for language, words in _lists().items():
+        for word in words:
+            if len(word) > 1:
+                index.setdefault(word, []).append(language)
+    return index
+
+
+def guess(text: str, usual: str) -> str:
+    """By the function words of its opening. A text is in the usual language unless it is clearly not."""
+    index = _languages_of_word()
+    words = set(text[:600].lower().split())
+    votes = Counter(language for word in sorted(words & index.keys()) for language in index[word])
+    if not votes:
+        return usual
+    ((best, count),) = votes.most_common(1)
+    return best if count >= 2 and count > 1.5 * votes[usual] + 0.5 else usual
+
+
+def commonest(texts: Iterable[tuple[str, str]]) -> str:
+    """The usual language of texts, each given with its stated language, if any."""
+    found = Counter(primary(stated) or guess(text, "") for text, stated in texts)
+    del found[""]
+    return max(found, key=found.__getitem__, default=ENGLISH)
+
+
+def stems(words: list[str], language: str) -> list[str]:
+    import Stemmer
+
+    try:
+        # A stemmer is not safe to share between threads, and costs little to make.
+        stemmed: list[str] = Stemmer.Stemmer(language, 0).stemWords(words)
+    except KeyError:
+        return words
+    return stemmed

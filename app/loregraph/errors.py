@@ -13,6 +13,10 @@ class NotFoundError(UsageError):
     """The library has no such source, item, label or query."""
 
 
+class NotAcceptableError(UsageError):
+    """A query's answer cannot be given in any of the formats asked for."""
+
+
 class UnreadableError(LoregraphError):
     """A file cannot be loaded."""
 

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, Any, cast
 
-from loregraph.errors import QueryLimitError, UsageError
+from loregraph.errors import NotAcceptableError, QueryLimitError, UsageError
 from loregraph.settings import QuerySettings
 from loregraph.store.snapshots import Snapshot
 
@@ -64,6 +64,8 @@ class Workers:
             self._slots.release()
         if "refused" in header:
             raise UsageError(header["refused"])
+        if "unacceptable" in header:
+            raise NotAcceptableError(header["unacceptable"])
         if "stopped" in header:
             raise QueryLimitError(header["stopped"])
         return Answer(header["media_type"], content)

@@ -10,7 +10,7 @@ from typing import Any
 
 from pyoxigraph import NamedNode, QueryResultsFormat, QueryTriples, RdfFormat, Store
 
-from loregraph.errors import UsageError
+from loregraph.errors import NotAcceptableError, UsageError
 from loregraph.store import guard
 from loregraph.store.terms import PREFIXES
 
@@ -30,7 +30,7 @@ def answer_query(store: Store, request: dict[str, Any]) -> tuple[str, bytes]:
     for media_type in request["accept"]:
         if media_type in offered:
             return media_type, result.serialize(format=offered[media_type])
-    raise UsageError(f"This form of query is answered as one of: {', '.join(offered)}.")
+    raise NotAcceptableError(f"This form of query is answered as one of: {', '.join(offered)}.")
 
 
 def try_update(store: Store, request: dict[str, Any]) -> tuple[str, bytes]:
@@ -53,6 +53,8 @@ def _reply(store: Store, request: dict[str, Any]) -> tuple[dict[str, Any], bytes
         media_type, content = (try_update if "scratch" in request else answer_query)(store, request)
     except SyntaxError as error:
         return {"refused": f"The query is not valid SPARQL: {guard.brief(error)}"}, b""
+    except NotAcceptableError as error:
+        return {"unacceptable": str(error)}, b""
     except (UsageError, ValueError, RuntimeError) as error:
         return {"refused": str(error)}, b""
     except OSError as error:

@@ -1,0 +1,51 @@
+"""Puts the application together."""
+
+import logging
+from collections.abc import AsyncIterator, Collection
+from contextlib import asynccontextmanager, suppress
+from importlib.metadata import version
+
+import anyio
+from fastapi import FastAPI
+
+from loregraph.errors import LoregraphError
+from loregraph.library import Library
+from loregraph.web import api, problems, sparql
+from loregraph.web.guards import LOOPBACK_NAMES, Guards
+
+
+def create_app(library: Library, hosts: Collection[str] | None = LOOPBACK_NAMES) -> FastAPI:
+    """An ASGI application. It answers to the names in `hosts`, or to any if that is None."""
+    app = FastAPI(
+        title="Loregraph",
+        version=version("loregraph"),
+        # Both of FastAPI's documentation pages load their scripts from a CDN.
+        docs_url=None,
+        redoc_url=None,
+        lifespan=_lifespan,
+        exception_handlers=dict.fromkeys(problems.HANDLED, problems.respond),
+    )
+    app.state.library = library
+    app.state.query_threads = anyio.CapacityLimiter(sparql.MOST_QUERIES)
+    app.add_middleware(Guards, hosts=hosts)
+    for router in (api.router, sparql.router):
+        app.include_router(router)
+    return app
+
+
+@asynccontextmanager
+async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
+    async with anyio.create_task_group() as background:
+        background.start_soon(_warm, app.state.library)
+        yield
+        background.cancel_scope.cancel()
+
+
+async def _warm(library: Library) -> None:
+    """Opens what the first requests would wait for. What cannot be opened, those requests will report."""
+    try:
+        for step in (lambda: library.classify_text("A first text."), library.taxonomy, lambda: library.query("ASK {}")):
+            with suppress(LoregraphError):
+                await anyio.to_thread.run_sync(step)
+    except Exception:
+        logging.getLogger(__name__).exception("The library could not be opened ahead of requests.")

@@ -1,0 +1,71 @@
+"""The query operation of the SPARQL 1.1 Protocol."""
+
+from functools import partial
+
+import anyio
+from fastapi import APIRouter, HTTPException, Request, Response
+
+from loregraph.errors import NotFoundError, QueryLimitError, UsageError
+from loregraph.web.context import FORM, form_fields, library_of, media_type_of, utf8
+from loregraph.web.negotiation import acceptable
+
+MOST_QUERIES = 32
+"""Running or waiting for a worker. They have threads of their own, so that pages never wait behind them."""
+
+_QUERY, _UPDATE = "application/sparql-query", "application/sparql-update"
+_OFFERED = {
+    "application/sparql-results+json": ["application/json"],
+    "application/sparql-results+xml": ["application/xml", "text/xml"],
+    "text/csv": [],
+    "text/tab-separated-values": [],
+    "text/turtle": ["application/turtle", "application/x-turtle", "text/n3"],
+    "application/n-triples": [],
+    "application/rdf+xml": ["application/xml", "text/xml"],
+    "application/ld+json": ["application/json"],
+}
+
+router = APIRouter()
+
+
+@router.get("/sparql", response_class=Response)
+@router.post("/sparql", response_class=Response)
+async def sparql(request: Request) -> Response:
+    """Answers `query`, over `default-graph-uri` and `named-graph-uri` if given, in the format that Accept asks for."""
+    parameters = await _parameters(request)
+    if "update" in parameters:
+        raise HTTPException(403, "Updates are not taken over HTTP. Run `loregraph update` where the library is.")
+    if len(queries := parameters.get("query", [])) != 1 or not queries[0].strip():
+        raise UsageError("Give exactly one `query`, as in /sparql?query=ASK%7B%7D.")
+    library = library_of(request)
+    ask = partial(
+        library.query,
+        queries[0],
+        format=acceptable(",".join(request.headers.getlist("accept")), _OFFERED),
+        default_graphs=[graph for graph in parameters.get("default-graph-uri", []) if graph],
+        named_graphs=[graph for graph in parameters.get("named-graph-uri", []) if graph],
+    )
+    threads: anyio.CapacityLimiter = request.app.state.query_threads
+    if not threads.available_tokens:
+        raise QueryLimitError("Too many queries are running. Try again shortly.")
+    try:
+        answer = await anyio.to_thread.run_sync(ask, abandon_on_cancel=True, limiter=threads)
+    except NotFoundError as error:
+        # Text that is neither SPARQL nor a query's name is malformed, which the protocol answers with 400.
+        raise UsageError(str(error)) from None
+    return Response(answer.content, media_type=answer.media_type, headers={"Vary": "Accept"})
+
+
+async def _parameters(request: Request) -> dict[str, list[str]]:
+    parameters = form_fields(request.scope["query_string"])
+    if request.method == "POST":
+        for name, values in _posted(media_type_of(request), await request.body()).items():
+            parameters.setdefault(name, []).extend(values)
+    return parameters
+
+
+def _posted(media_type: str, body: bytes) -> dict[str, list[str]]:
+    if media_type == FORM:
+        return form_fields(body)
+    if media_type in (_QUERY, _UPDATE):
+        return {"query" if media_type == _QUERY else "update": [utf8(body)]}
+    raise HTTPException(415, f"Post a query as {_QUERY} or {FORM}.")

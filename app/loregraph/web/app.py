@@ -7,10 +7,11 @@ from importlib.metadata import version
 
 import anyio
 from fastapi import FastAPI
+from fastapi.staticfiles import StaticFiles
 
 from loregraph.errors import LoregraphError
 from loregraph.library import Library
-from loregraph.web import api, problems, sparql
+from loregraph.web import api, pages, problems, sparql
 from loregraph.web.guards import LOOPBACK_NAMES, Guards
 
 
@@ -28,8 +29,9 @@ def create_app(library: Library, hosts: Collection[str] | None = LOOPBACK_NAMES)
     app.state.library = library
     app.state.query_threads = anyio.CapacityLimiter(sparql.MOST_QUERIES)
     app.add_middleware(Guards, hosts=hosts)
-    for router in (api.router, sparql.router):
+    for router in (api.router, sparql.router, pages.router):
         app.include_router(router)
+    app.mount("/static", StaticFiles(packages=[("loregraph.web", "static")]))
     return app
 
 

@@ -16,6 +16,11 @@ def library_of(request: Request) -> Library:
     return library
 
 
+def shareable(request: Request, message: str) -> str:
+    """Where the library lies is the operator's business."""
+    return message.replace(str(library_of(request).path), "the server’s folder")
+
+
 def media_type_of(request: Request) -> str:
     return request.headers.get("content-type", "").partition(";")[0].strip().lower()
 

@@ -8,28 +8,46 @@ from fastapi import Request, Response
 from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
+from starlette.routing import Route
 
 from loregraph.errors import LoregraphError, NotAcceptableError, NotFoundError, QueryLimitError, UsageError
-from loregraph.web.context import library_of
+from loregraph.web import pages
+from loregraph.web.context import shareable
+from loregraph.web.rendering import render
 
 HANDLED = (LoregraphError, HTTPException, RequestValidationError, ClientDisconnect)
 
 _STATUSES = {NotFoundError: 404, NotAcceptableError: 406, UsageError: 400, QueryLimitError: 503}
+_ROUTING_DETAILS = {404: "There is nothing at this address.", 405: "This address does not take that method."}
+_PAGE_PATHS = {route.path for route in pages.router.routes if isinstance(route, Route)}
 _MOST_FAULTS_SHOWN = 5
 
 
 async def respond(request: Request, error: Exception) -> Response:
     status, detail = _describe(error)
-    # Where the library lies is the operator's business.
-    detail = detail.replace(str(library_of(request).path), "the server’s library folder")
-    headers = error.headers if isinstance(error, HTTPException) else None
-    problem = {"type": "about:blank", "title": HTTPStatus(status).phrase, "status": status, "detail": detail}
-    return Response(json.dumps(problem), status, headers, "application/problem+json")
+    title, detail = HTTPStatus(status).phrase, shareable(request, detail)
+    if _is_for_a_person(request, status):
+        response: Response = render(request, "error.html", title=title, detail=detail, status=status)
+    else:
+        problem = {"type": "about:blank", "title": title, "status": status, "detail": detail}
+        response = Response(json.dumps(problem), media_type="application/problem+json")
+    response.status_code = status
+    if isinstance(error, HTTPException):
+        response.headers.update(error.headers or {})
+    return response
+
+
+def _is_for_a_person(request: Request, status: int) -> bool:
+    path = request.scope["path"]
+    is_lost_browser = (
+        status == 404 and not path.startswith("/api/") and "text/html" in request.headers.get("accept", "")
+    )
+    return path in _PAGE_PATHS or is_lost_browser
 
 
 def _describe(error: Exception) -> tuple[int, str]:
     if isinstance(error, HTTPException):
-        return error.status_code, error.detail
+        return error.status_code, _ROUTING_DETAILS.get(error.status_code, error.detail)
     if isinstance(error, RequestValidationError):
         if isinstance(error.body, bytes):
             return 415, "Send JSON, with the header Content-Type: application/json."

@@ -20,6 +20,7 @@ from loregraph.results import (
     Status,
     Tag,
     Tree,
+    Verification,
 )
 from loregraph.settings import SettingsFile
 from loregraph.store import graphs
@@ -180,6 +181,12 @@ class Library:
         from loregraph.export.files import write_whole
 
         write_whole(Path(file), self.export(format, private=private, inferences=inferences))
+
+    def verify(self) -> Verification:
+        """Have HermiT reason over the OWL export, and compare its classifications with ours. It needs Java."""
+        from loregraph.export.hermit import verify
+
+        return verify(self._read().state)
 
     def status(self) -> Status:
         from loregraph.enrichers.registry import configured

@@ -158,5 +158,15 @@ class Status:
     retractions: int
 
 
+@dataclass
+class Verification:
+    """Another reasoner's view of the OWL export. The pairs are of an item's IRI and a label's."""
+
+    consistent: bool
+    agreed: int
+    only_ours: list[tuple[str, str]]
+    only_theirs: list[tuple[str, str]]
+
+
 def to_json(result: Any) -> str:
     return json.dumps(result, default=vars, ensure_ascii=False)

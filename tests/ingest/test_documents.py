@@ -20,7 +20,14 @@ def title_and_text(folder, name, content):
 def test_text_however_it_is_saved(tmp_path, encoding, line_end):
     loaded = load_file(tmp_path, "a.TXT", FRENCH.replace("\n", line_end).encode(encoding))
     assert loaded.of_items("name") + loaded.of_items("text") == ["Café", "Un élève très âgé va à l’école."]
-    assert ("Windows-1252" in loaded.warnings) == (encoding == "cp1252")
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [("Растения превращают свет в энергию.", "cp1251"), ("光合成は植物が光を使う反応です。", "shift_jis")],
+)
+def test_other_code_pages(tmp_path, text, encoding):
+    assert title_and_text(tmp_path, "a.txt", text.encode(encoding)) == ("a", text)
 
 
 @pytest.mark.parametrize(
@@ -42,7 +49,7 @@ def test_a_declared_encoding_is_used_unless_it_is_wrong(tmp_path, text, declared
     [
         ("Only one line", "notes", "Only one line"),
         ("It is a sentence.\nSo is this.", "notes", "It is a sentence.\nSo is this."),
-        ("Acids\n=====\n- sour\n- \x1b[32mcorro\x03sive\x1b[0m", "Acids", "sour\ncorrosive"),
+        ("Acids\n=====\n- sour\n- \x1b[32mcorro\x03sive\x1b[0m" + "\n" * 400, "Acids", "sour\ncorrosive"),
         (
             "Acids\n\nAn acid gives a proton to a base, as was said by\nLowry in 1923.\n\nBases take it.",
             "Acids",
@@ -132,8 +139,8 @@ def test_refusals(tmp_path, name, content, cause):
 
 
 @settings(derandomize=True, max_examples=300, deadline=None, database=None)
-@given(st.text(st.characters(codec="utf-8", exclude_characters="\0\r\ufeff")))
+@given(st.text(st.characters(codec="utf-8", exclude_categories=["Cc"], exclude_characters="\ufeff")))
 @example("😀😀😀 ✅✅")
 @example("ÀÉÎÕÜ àéîõü")
 def test_utf_8_is_never_taken_for_another_encoding(text):
-    assert decode_document(text.encode(), pytest.fail) == text
+    assert decode_document(text.encode()) == text

@@ -30,7 +30,7 @@ def test_a_record_gives_exactly_these_triples(tmp_path):
         (item, RDF.type, LG.Item),
         (item, SCHEMA.identifier, '"a 1"'),
         (item, SCHEMA.name, '"Acids"'),
-        (item, SCHEMA.text, '"Sour."'),
+        (item, SCHEMA.text, '"Acids\\nSour."'),
         (item, SCHEMA.inLanguage, '"en-US"'),
     ]
 
@@ -51,7 +51,7 @@ def test_however_it_is_saved(tmp_path, name, content):
     loaded = load_file(tmp_path, name, content)
     assert loaded.of_items("identifier") == ["a/1", "7"]
     assert loaded.of_items("name") == ["Café", None]
-    assert loaded.of_items("text") == ["One.\nTwo.", "Three."]
+    assert loaded.of_items("text") == ["One.\n\n Two.", "Three."]
 
 
 def test_repeated_ids_are_counted_across_the_source(tmp_path):

@@ -1,6 +1,7 @@
 import gzip
 import json
 import os
+from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
@@ -38,12 +39,26 @@ def test_paths_that_give_nothing(tmp_path):
     assert ".jsonl" in load_file(tmp_path, "a.pdf", "%PDF").refused["a.pdf"]
 
 
-@pytest.mark.skipif(os.geteuid() == 0, reason="root may read every file")
-def test_permissions(tmp_path):
+@contextmanager
+def unprivileged():
+    """Root may read every file."""
+    user = os.geteuid()
+    os.seteuid(user or 65534)
+    try:
+        yield
+    finally:
+        os.seteuid(user)
+
+
+def test_permissions(tmp_path, monkeypatch):
     write(tmp_path, {"a.txt": "A.", "b.txt": "B.", "c/d.txt": "D."})
+    assert len(Loaded(tmp_path).of_items("identifier")) == 3
     (tmp_path / "b.txt").chmod(0)
     (tmp_path / "c").chmod(0)
-    loaded = Loaded(tmp_path)
+    tmp_path.chmod(0o755)
+    monkeypatch.chdir(tmp_path)
+    with unprivileged():
+        loaded = Loaded(Path())
     (tmp_path / "c").chmod(0o700)
     assert loaded.of_items("identifier") == ["a.txt"]
     assert loaded.refused == dict.fromkeys(["b.txt", "c"], "It cannot be read: permission denied.")

@@ -173,6 +173,18 @@ def export(
 
 
 @app.command()
+def verify(context: typer.Context, library: LibraryOption = None) -> None:
+    """Check the classifications with HermiT (small libraries; needs Java)."""
+    with opened(context, library) as lore:
+        found = lore.verify()
+    print(f"HermiT agrees on {counted(found.agreed, 'classification')}." if found.consistent else "It is inconsistent.")
+    differences = {"only Loregraph": found.only_ours, "only HermiT": found.only_theirs}
+    print_table([[who, *pair] for who, pairs in differences.items() for pair in pairs])
+    if not found.consistent or any(differences.values()):
+        raise typer.Exit(1)
+
+
+@app.command()
 def status(
     context: typer.Context,
     format: Annotated[str, typer.Option(help="text or json.")] = "text",

@@ -21,8 +21,8 @@ from loregraph.store.terms import LG, Term, Triple, value_of
 from loregraph.text.phrases import Mentions
 from loregraph.text.tokens import Locator
 
-_HALF_WEIGHT = 12
-"""A term of this tf · idf gives half of its rule's confidence as the score."""
+_HALF_WEIGHT = 3
+"""The tf · idf at which even an item's main term gives only half of its rule's confidence as the score."""
 _INDIRECT = 0.6
 """A label that the text does not name ranks below one that it does."""
 _TOPIC_TERMS_SHOWN = 6
@@ -58,9 +58,9 @@ class Classifier:
             batch.facts += self._view.visible(list(enricher.apply(self._models[enricher.name], batch)))
         closure = closure_of(batch, self.model)
         rules_of: dict[Term, dict[Term, list[Rule]]] = defaultdict(dict)
-        for rule, (item, predicate, label) in closure.firings:
+        for rule, (subject, predicate, label) in closure.firings:
             if predicate == LG.isClassified:
-                rules_of[item].setdefault(label, []).append(rule)
+                rules_of[subject].setdefault(label, []).append(rule)
         texts = _Texts(batch) if self._models[Terms.name] else None
         for row, item in enumerate(batch.items):
             reasons = _Reasons(self, batch, texts, row, rules_of[item.iri])
@@ -128,8 +128,9 @@ class _Reasons:
     def _strength(self, rule: Rule) -> float:
         if rule.confidence is None:
             return 1.0
-        weight = sum(self._weights.get(term, _HALF_WEIGHT) for term in self._terms_of(rule))
-        return rule.confidence * weight / (weight + _HALF_WEIGHT) * (1 if rule.kind == LG.NameRule else _INDIRECT)
+        weight = max((self._weights.get(term, 0) for term in self._terms_of(rule)), default=0) or _HALF_WEIGHT
+        prominence = math.sqrt(weight / max([weight, *self._weights.values()])) * weight / (weight + _HALF_WEIGHT)
+        return 0.9 * rule.confidence * prominence * (1 if rule.kind == LG.NameRule else _INDIRECT)
 
     def evidence(self, label: Term) -> list[Evidence]:
         found = [Evidence("given", "was given this subject by its source or a person")] * (label in self._subjects)

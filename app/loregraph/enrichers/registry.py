@@ -2,20 +2,52 @@
 
 from collections.abc import Iterable
 from functools import cache
-from graphlib import TopologicalSorter
-from importlib.metadata import entry_points
+from graphlib import CycleError, TopologicalSorter
+from importlib.metadata import EntryPoint, entry_points
 
 from loregraph.enrichers.base import AnyEnricher
-from loregraph.errors import UsageError
+from loregraph.errors import StorageError, UsageError
 from loregraph.settings import SettingsFile
+from loregraph.store.graphs import GraphRecord
+from loregraph.store.models import unpack
 
 
 @cache
 def enricher_types() -> dict[str, type[AnyEnricher]]:
     """In running order."""
-    found = {point.name: point.load() for point in sorted(entry_points(group="loregraph.enrichers"))}
+    found = {point.name: _load(point) for point in sorted(entry_points(group="loregraph.enrichers"))}
     earlier = {name: [other for other in (*t.requires, *t.after) if other in found] for name, t in found.items()}
-    return {name: found[name] for name in TopologicalSorter(earlier).static_order()}
+    try:
+        order = list(TopologicalSorter(earlier).static_order())
+    except CycleError as error:
+        raise UsageError(f"These enrichers each wait for another: {', '.join(error.args[1][1:])}.") from None
+    # One that follows knowledge reads what any other says, so it goes as late as those that wait for it allow.
+    late: list[str] = []
+    for name in order:
+        if found[name].follows_knowledge or any(other in late for other in earlier[name]):
+            late.append(name)
+    return {name: found[name] for name in sorted(order, key=late.__contains__)}
+
+
+def _load(point: EntryPoint) -> type[AnyEnricher]:
+    try:
+        kind: type[AnyEnricher] = point.load()
+    except (ImportError, AttributeError) as error:
+        raise UsageError(f"The enricher {point.name} ({point.value}) cannot be loaded: {error}.") from error
+    if getattr(kind, "name", None) != point.name:
+        raise UsageError(f"The enricher {point.value} must have the name of its entry point, {point.name}.")
+    return kind
+
+
+def is_usable(record: GraphRecord, packed: bytes) -> bool:
+    """False if a model claims to be from an enricher of this installation, which cannot read it."""
+    kind = enricher_types().get(record.name)
+    try:
+        if kind and kind.version == record.version:
+            unpack(kind.model_type, packed)
+    except StorageError:
+        return False
+    return True
 
 
 def configured(settings: SettingsFile) -> dict[str, AnyEnricher]:

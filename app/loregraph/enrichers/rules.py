@@ -25,6 +25,7 @@ class RulesSettings(Settings):
     most_terms: int = Field(5, ge=1, le=12)
     beta_share: float = Field(0.25, gt=0, le=1)
     least_beta_terms: int = Field(2, ge=1)
+    least_beta_support: int = Field(3, ge=0)
     least_support: int | None = Field(None, ge=1)
 
     @model_validator(mode="after")
@@ -60,7 +61,11 @@ class Rules(Enricher[RulesSettings, RulesModel]):
         rules = [
             _rule(LG.NameRule, label, [label], context, 1.0, len(items)) for (label, context), items in named.items()
         ]
-        members: dict[Term, list[int]] = {label: items for (label, _), items in named.items()}
+        members: dict[Term, list[int]] = {}
+        for (label, _), items in named.items():
+            # A label that is there only to group others, such as "body", is too vague to be worth predicting.
+            if terms.numbers[label] < terms.concept_count:
+                members[label] = items
         for row, item in enumerate(batch.items):
             for subject in item.subjects:
                 members.setdefault(subject, []).append(row)

@@ -1,5 +1,7 @@
 """Writes a file whole or not at all."""
 
+import os
+import shutil
 import uuid
 from collections.abc import Iterable
 from pathlib import Path
@@ -8,17 +10,26 @@ from loregraph.errors import StorageError
 
 
 def write_whole(path: Path, pieces: Iterable[bytes]) -> None:
-    # A device or a pipe, such as /dev/stdout, must be written to and not replaced.
-    special = path.exists() and not path.is_file()
-    target = path if special else path.resolve()
-    draft = target if special else target.with_name(f".{uuid.uuid4().hex}.part")
     try:
-        with draft.open("wb") as file:
-            file.writelines(pieces)
-        if not special:
-            draft.replace(target)
+        # A device or a pipe, such as /dev/stdout, must be written to and not replaced.
+        if path == Path("/dev/stdout") or (path.exists() and not path.is_file()):
+            with path.open("ab") as file:
+                file.writelines(pieces)
+        else:
+            _replace(path.resolve(), pieces)
     except OSError as error:
         raise StorageError(f"Cannot write {path}: {error.strerror}.") from error
+
+
+def _replace(target: Path, pieces: Iterable[bytes]) -> None:
+    draft = target.with_name(f".{uuid.uuid4().hex}.part")
+    try:
+        with draft.open("wb") as file:
+            if target.exists():
+                shutil.copymode(target, draft)
+            file.writelines(pieces)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(target)
     finally:
-        if not special:
-            draft.unlink(missing_ok=True)
+        draft.unlink(missing_ok=True)

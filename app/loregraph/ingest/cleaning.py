@@ -14,6 +14,11 @@ def printable(text: str) -> str:
     return unicodedata.normalize("NFC", text)
 
 
+def verbatim(text: str) -> str:
+    """With every character at the offset that it had, so that evidence can point into the sender's own string."""
+    return _FORBIDDEN.sub(lambda found: " " * len(found[0]), text).rstrip()
+
+
 def one_line(text: str) -> str:
     line = " ".join(text.split())
     return unicodedata.normalize("NFC", line) if line.isprintable() else " ".join(printable(line).split())

@@ -8,7 +8,7 @@ from functools import cache
 from typing import Any
 
 from loregraph.errors import UnreadableError
-from loregraph.ingest.cleaning import one_line, printable, tidy_lines
+from loregraph.ingest.cleaning import one_line, printable, tidy_lines, verbatim
 from loregraph.ingest.languages import language_tag
 from loregraph.ingest.reading import Warn
 from loregraph.knowledge import knowledge_path
@@ -28,6 +28,7 @@ class Crosswalk:
     properties: dict[str, Term]
     """By field, in order of precedence."""
     subject_separator: str | None
+    verbatim_text: bool
 
     def describe(self, value_of_field: Callable[[str], object], warn: Warn) -> Description:
         description: Description = {}
@@ -57,7 +58,8 @@ class Crosswalk:
             return list(filter(None, map(one_line, texts)))
         if predicate == SCHEMA.text:
             texts = ["\n".join(texts)]
-        first = next(filter(None, map(_CLEANERS.get(predicate, one_line), texts)), "")
+        clean = verbatim if predicate == SCHEMA.text and self.verbatim_text else _CLEANERS.get(predicate, one_line)
+        first = next(filter(None, map(clean, texts)), "")
         if first and predicate == SCHEMA.inLanguage:
             tag = language_tag(first)
             if tag is None:
@@ -86,4 +88,4 @@ def crosswalk(name: str) -> Crosswalk:
     for field, prefixed in table["fields"].items():
         prefix, _, local = prefixed.partition(":")
         properties[field] = Namespace(PREFIXES[prefix])[local]
-    return Crosswalk(properties, table.get("subject-separator"))
+    return Crosswalk(properties, table.get("subject-separator"), table.get("verbatim-text", False))

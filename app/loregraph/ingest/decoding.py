@@ -4,29 +4,22 @@ import json
 from typing import Any
 
 from loregraph.errors import UnreadableError
-from loregraph.ingest.reading import Warn
 
 Element = Any
 """An lxml element; lxml ships no types."""
 
-# As in browsers, these declarations stand for the Western code page of Windows.
-_WESTERN = (None, "ascii", "latin_1", "utf_8", "utf_16", "utf_32")
 
+def decode_document(data: bytes) -> str:
+    from chardet import EncodingEra, detect
 
-def decode_document(data: bytes, warn: Warn) -> str:
-    """Unicode if the bytes are valid as such; else the declared encoding; else Windows-1252."""
-    from charset_normalizer import from_bytes
-    from charset_normalizer.utils import any_specified_encoding
-
-    declared = any_specified_encoding(data)
-    encodings = ["utf_8", "utf_16", "utf_32", "cp1252" if declared in _WESTERN else str(declared)]
-    # With no sample to judge, validity alone decides. By its statistics, UTF-8 formulae pass for other encodings.
-    match = from_bytes(data, steps=1, chunk_size=0, cp_isolation=encodings, preemptive_behaviour=False).best()
-    if match is None or "\0" in str(match):
-        raise UnreadableError("It is binary, or text in an unknown encoding. If it is text, save it as UTF-8.")
-    if match.encoding == "cp1252" and declared not in ("cp1252", "latin_1"):
-        warn("It is not UTF-8, and was read as Windows-1252. If letters look wrong, save it as UTF-8.")
-    return _with_unix_line_ends(str(match))
+    in_use = EncodingEra.MODERN_WEB | EncodingEra.LEGACY_ISO
+    encoding = detect(data, encoding_era=in_use, max_bytes=len(data) + 1, prefer_superset=True)["encoding"]
+    try:
+        return _with_unix_line_ends(data.decode(encoding or "binary"))
+    except (LookupError, UnicodeDecodeError):
+        raise UnreadableError(
+            "It is binary, or text in an unknown encoding. If it is text, save it as UTF-8."
+        ) from None
 
 
 def decode_unicode(data: bytes) -> str:

@@ -17,7 +17,7 @@ Describer = Callable[[bytes, Warn], Description]
 
 
 def _from_text(describe: Callable[[str, Warn], Description]) -> Describer:
-    return lambda data, warn: describe(decode_document(data, warn), warn)
+    return lambda data, warn: describe(decode_document(data), warn)
 
 
 DOCUMENT_FORMATS: dict[str, Describer] = {

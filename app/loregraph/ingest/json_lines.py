@@ -8,7 +8,7 @@ from loregraph.ingest.crosswalk import Description, crosswalk
 from loregraph.ingest.decoding import decode_unicode
 from loregraph.ingest.minting import Minter
 from loregraph.ingest.reading import Warn, some_of
-from loregraph.store.terms import SCHEMA, Triple
+from loregraph.store.terms import LG, SCHEMA, Triple
 
 _ONE_A_LINE = "Each line must be one whole record."
 # Not strict: exporters leave tabs and control characters unescaped, and their meaning is not in doubt.
@@ -78,5 +78,7 @@ def _as_items(records: list[tuple[int, Description]], minter: Minter) -> list[Tr
     triples: list[Triple] = []
     for position, description in records:
         identifier = description.get(SCHEMA.identifier, [str(position)])[0]
-        triples += minter.item(identifier, description)[1]
+        triples += minter.state(
+            minter.mint("item", identifier), LG.Item, {SCHEMA.identifier: [identifier], **description}
+        )
     return triples

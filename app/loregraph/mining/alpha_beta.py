@@ -17,7 +17,7 @@ class TermRule(NamedTuple):
     terms: tuple[int, ...]
     is_alpha: bool
     confidence: float
-    """P(label | term); for a beta rule, of its weakest term."""
+    """P(label | all its terms); if they never met, of its weakest term."""
     support: int
     """The items that have all its terms."""
 
@@ -33,6 +33,8 @@ class Thresholds(NamedTuple):
     """With 1, the paper's formula, beta rules collapse into alpha rules for sets of up to four terms."""
     least_support: int = 3
     """A rarer term reaches P = 1 by accident."""
+    least_beta_support: int = 3
+    """With 0, as in the paper, terms are combined though they have never been seen together."""
 
 
 def learn_alpha_beta(
@@ -60,11 +62,16 @@ def learn_alpha_beta(
         if len(members) < thresholds.most_terms and not is_implied(term, label):
             members[term] = p
 
-    def items(term: int) -> set[int]:
-        return set(items_of.indices[items_of.indptr[term] : items_of.indptr[term + 1]].tolist())
-
+    labelled = has_label.T.tocsr()
     for (label, is_alpha), members in sets.items():
+        right = _columns(labelled, label)
         size = 1 if is_alpha else max(thresholds.least_beta_terms, math.ceil(thresholds.beta_share * len(members)))
         for terms in combinations(members, size):
-            support = len(set.intersection(*map(items, terms)))
-            yield TermRule(label, terms, is_alpha, min(members[term] for term in terms), support)
+            covered = set.intersection(*(_columns(items_of, term) for term in terms))
+            confidence = len(covered & right) / len(covered) if covered else min(members[term] for term in terms)
+            if is_alpha or (len(covered) >= thresholds.least_beta_support and confidence >= thresholds.beta):
+                yield TermRule(label, terms, is_alpha, confidence, len(covered))
+
+
+def _columns(matrix: csr_array, row: int) -> set[int]:
+    return set(matrix.indices[matrix.indptr[row] : matrix.indptr[row + 1]].tolist())

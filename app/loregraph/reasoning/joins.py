@@ -37,7 +37,7 @@ class Bindings:
 
     def pairs(self, atom: Atom) -> list[Pair]:
         """The atom's two arguments in each row."""
-        return list(zip(*(map(self.getter(argument), self.rows) for argument in atom[1:]), strict=True))  # type: ignore[arg-type]
+        return list(zip(*(map(self.getter(argument), self.rows) for argument in atom[1:]), strict=True))
 
     def solve(self, atoms: Iterable[Atom], facts: Facts) -> "Bindings":
         """Joins the best-bound atom next, which keeps the table small."""

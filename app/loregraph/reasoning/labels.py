@@ -11,13 +11,15 @@ from loregraph.store.terms import LG, RDF, RDFS, SKOS, Term, Triple, is_iri, lan
 class Labels:
     names: dict[Term, dict[str, str]]
     """By language; "" for a name with none."""
+    spellings: dict[Term, str]
+    """Of terms, as texts have them: "gene", where the topic is called "Genes"."""
     parents: dict[Term, list[Term]]
     schemes: dict[Term, list[Term]]
     topics: list[Term]
 
     @classmethod
     def read(cls, triples: Iterable[Triple]) -> "Labels":
-        labels = cls({}, {}, {}, [])
+        labels = cls({}, {}, {}, {}, [])
         fallback: dict[Term, dict[str, str]] = {}
         names_by = {SKOS.prefLabel: labels.names, RDFS.label: fallback}
         links_by = {SKOS.broader: labels.parents, SKOS.inScheme: labels.schemes}
@@ -29,6 +31,7 @@ class Labels:
                 links_by[p][s].append(o)
             elif p == is_a and o == topic:
                 labels.topics.append(s)
+        labels.spellings = {s: next(iter(names.values())) for s, names in fallback.items() if s in labels.names}
         labels.names = fallback | labels.names
         return labels
 

@@ -27,5 +27,7 @@ def sentence(rule: Rule, labels: Labels) -> str:
 
 def _phrase(atom: Atom, labels: Labels) -> str:
     if atom[0] in _PHRASES and not is_variable(atom[2]):
-        return _PHRASES[atom[0]].format(labels.name(atom[2]))
+        return _PHRASES[atom[0]].format(
+            (atom[0] == LG.hasTerm and labels.spellings.get(atom[2])) or labels.name(atom[2])
+        )
     return f"meets {write_atom(atom)}"

@@ -20,7 +20,6 @@ from loregraph.text.vocabulary import TermUse, Vocabulary, head_terms
 _HOME_SHARE = 0.55
 """A concept belongs to the deepest topic that has this share of its use."""
 _LEAST_TOP_SHARE = 0.4
-_UNAMBIGUOUS_SHARE = 0.9
 
 
 @dataclass
@@ -30,7 +29,7 @@ class Label:
     sense: str | None
     is_topic: bool = False
     context: int | None = None
-    """For a word with several meanings, the top topic within which it has this one."""
+    """For a term that other subjects use too, the top topic within which it means this label."""
 
 
 @dataclass
@@ -112,7 +111,7 @@ class _Builder:
             if (head := self._heads[term]) is not None and head >= count and self._has_head(term, head)
         )
         for (head, top), size in sorted(families.items()):
-            if size >= 2 and self._shares(head).get(top, 0) >= 0.7:
+            if size >= (2 if head < 2 * count else 3) and self._shares(head).get(top, 0) >= 0.7:
                 self._add_concept(head, 0.7)
 
     def _add_concept(self, term: int, least_top_share: float) -> None:
@@ -133,8 +132,9 @@ class _Builder:
         return dict(sorted(zip(self._use_by_topic.indices[cells].tolist(), shares.tolist(), strict=True)))
 
     def _context(self, term: int, top: int) -> int | None:
+        """Without one, "solution" or "United States" would pull the items of other subjects into its own."""
         polysemous = " " not in self._vocabulary.keys[term] and len(self._senses.candidates(term)) > 1
-        return top if polysemous and self._shares(term).get(top, 0) < _UNAMBIGUOUS_SHARE else None
+        return top if self._shares(term).get(top, 0) < (0.95 if polysemous else 0.8) else None
 
     def _has_head(self, term: int, head: int) -> bool:
         return fragments.head_holds(term, head, self._vocabulary.names, self._senses)

@@ -8,7 +8,7 @@ from loregraph.text.tokens import Array
 from loregraph.text.vocabulary import Vocabulary
 
 _CANDIDATES = 12
-_SECOND_TERM_GAIN = 1.2
+_SECOND_TERM_GAIN = 1.15
 _LEAST_SUBTOPIC_FIT = 0.17
 """A subtopic that no name describes even this well is left out, and its documents go to its parent."""
 

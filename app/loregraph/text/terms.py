@@ -15,6 +15,9 @@ from loregraph.text.words import Tag, hash_of
 LONGEST_PHRASE = 4
 MOST_TERMS = 60_000
 
+_WORDNET_TAGGED_WORDS = 400_000
+"""Roughly the length of the texts that WordNet's sense counts come from."""
+_UNIT_OF_MEASUREMENT = "13583724"
 _CODE = re.compile(r"_|\d{3}")
 _NAMING_CUES = [hash_of(word) for word in ("called", "termed", "named", "term")]
 _CUES_BEFORE_AS = [hash_of(word) for word in ("known", "to", "defined")]
@@ -39,7 +42,7 @@ def extract_terms(tokens: Tokens) -> Terms:
     tags = _tags_in_context(tokens)
     mentions, hashes = _recurring(tokens, _noun_phrases(tokens, tags))
     evidence = _Evidence(tokens, tags, mentions, len(hashes))
-    examples, as_headings = _commonest_spellings(tokens, tags, mentions, len(hashes), plural_weights=(0.12, 3))
+    examples, as_headings = _commonest_spellings(tokens, tags, mentions, len(hashes), plural_weights=(0.12, 7))
     names = _written(tokens, examples)
     keys = [
         " ".join(tokens.words[form].key for form in tokens.form_ids[start : start + length])
@@ -176,11 +179,28 @@ class _Evidence:
         scores = np.sqrt(burst) * spread
         scores *= (0.05 + np.minimum(unmodified, 0.6)) * np.minimum(heading + 0.3, 1) * (1.05 - governing) ** 2
         scores *= 1 + 0.7 * np.sqrt(np.minimum(titles, 3))
-        scores *= 1 + 0.8 * np.sqrt(np.minimum(self._tally(self._defined() & alone), 4))
+        definitions = self._tally(self._defined() & alone)
+        scores *= 1 + 0.8 * np.sqrt(np.minimum(definitions, 4))
+        # A word that is no commoner here than anywhere ("people", "decision") is no term, unless it is defined.
+        everyday = np.array([wordnet().uses(key) for key in keys]) / _WORDNET_TAGGED_WORDS
+        keyness = self.uses / len(tokens) / (everyday + 1e-9)
+        scores *= np.clip(keyness / 10, np.where(definitions + titles, 0.7, 0.1), 1)
         scores *= (1.02 - opens_line / self.uses) ** 2
-        scores *= np.where(self.documents < least_documents(total), 0.3, 1)
+        # Credits and citations live in parentheses.
+        scores *= np.minimum(3 * (1 - self._tally(self._in_parentheses(lines)) / self.uses) + 0.02, 1)
+        scores *= np.where(self.documents < least_documents(total), 0.15, 1)
         scores *= self._shape(names, keys, examples)
         return np.asarray(scores)
+
+    def _in_parentheses(self, line_ends: Array) -> Array:
+        tokens = self._tokens
+        steps = np.array([(form == "(") - (form == ")") for form in tokens.forms], np.int8)[tokens.form_ids]
+        marks = np.flatnonzero((steps != 0) | line_ends)
+        depth = np.cumsum(steps[marks])
+        # Counted from the start of each line, so that a stray bracket does not spread.
+        line_start = np.maximum.accumulate(np.where(line_ends[marks], np.arange(len(marks)), 0))
+        inside = np.append(depth > depth[line_start], False)
+        return np.asarray(inside[np.searchsorted(marks, self._mentions.starts) - 1])
 
     def _defined(self) -> Array:
         """Whether a mention is being named ("is called a ...") or defined ("A ... is the")."""
@@ -204,6 +224,8 @@ class _Evidence:
             if " " not in key:
                 factors[term] = 1 / (1 + 0.12 * np.log1p(sum(sense.uses for sense in senses)) + 0.03 * len(senses))
                 factors[term] *= 0.5 if len(name) < 4 and not senses else 1
+                is_unit = senses and name.islower() and _UNIT_OF_MEASUREMENT in nouns.ancestors(senses[0].offset)
+                factors[term] *= 0.2 if is_unit else 1
             elif senses:
                 factors[term] = 1.6
             else:

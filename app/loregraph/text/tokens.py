@@ -1,6 +1,7 @@
 """Turns a batch of documents into one array of tokens, which every later step works on in bulk."""
 
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -12,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from loregraph.text import languages
-from loregraph.text.words import Word, analyse_word
+from loregraph.text.words import Tag, Word, analyse_word
 
 Array = NDArray[Any]
 
@@ -72,18 +73,21 @@ class Tokens:
         return np.repeat(np.arange(len(self.starts) - 1, dtype=np.int32), np.diff(self.starts))
 
     def document_of(self, positions: Array) -> Array:
-        return self._fields[positions] >> 1
+        return np.asarray(self._fields[positions] >> 1)
 
     def in_title(self, positions: Array) -> Array:
-        return self._fields[positions] & 1 == 0
+        return np.asarray(self._fields[positions] & 1 == 0)
 
     @cached_property
     def lengths(self) -> Array:
-        return np.diff(self.starts[::2])
+        """In words."""
+        return np.add.reduceat(self.tags > Tag.MARK, self.starts[:-1:2], dtype=np.int64)
 
     def spelling(self, position: int, length: int) -> str:
         forms = (self.forms[form] for form in self.form_ids[position : position + length])
-        return "".join(form if form[-1] in "-‐‑" else form + " " for form in forms).rstrip()
+        return unicodedata.normalize(
+            "NFC", "".join(form if form[-1] in "-‐‑" else form + " " for form in forms)
+        ).rstrip()
 
     def locator(self, document: int) -> "Locator":
         return Locator(self, document)

@@ -1,6 +1,5 @@
 """The terms of a collection, and how much each document is about each."""
 
-import math
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -65,7 +64,7 @@ class Vocabulary:
         index_mentions = mentions.where(self.indexed[mentions.phrases]).outermost(len(tokens))
         index = index_mentions.counts(tokens, len(self.names), TITLE_WEIGHT)
         # One mention counts in an abstract, but a chapter must return to a term.
-        needed = 1 + np.searchsorted([250, 1500, 6000], tokens.lengths)
+        needed = 1 + np.searchsorted([250, 1300, 5000], tokens.lengths)
         weights = index.data * self.idf[index.indices]
         index.data = np.where((index.data >= needed[row_of_cells(index)]) & (weights > self.gamma), weights, 0)
         return TermUse(mentions, unit_rows(vectors), index_mentions, strongest(index, self.most_per_document))
@@ -76,8 +75,8 @@ def learn_vocabulary(tokens: Tokens, language: str, gamma: float, most_per_docum
     mentions = PhraseFinder(terms.spelled).mentions(tokens.keys)
     frequency = np.bincount(mentions.counts(tokens, len(terms.names)).indices, minlength=len(terms.names))
     idf = np.log(len(tokens.documents) / np.maximum(frequency, 1)).astype(np.float32)
-    # Vocabularies grow with the root of the text's length (Heaps' law).
-    concept_count = min(round(1.4 * math.sqrt(len(tokens))), 5000, len(terms.names) // 2)
+    # Vocabularies grow with a root of the text's length (Heaps' law).
+    concept_count = min(round(5.5 * float(tokens.lengths.sum()) ** 0.405), 5000, len(terms.names) // 2)
     indexed = np.arange(len(terms.names)) < 2 * concept_count
     heads = [head for head in head_terms(terms.keys)[:concept_count] if head is not None]
     indexed[np.bincount(heads, minlength=len(indexed)) >= 2] = True

@@ -1,6 +1,7 @@
 """Analyses each distinct word once: its part of speech, and the key that its inflections share."""
 
 import re
+import unicodedata
 from enum import IntEnum
 from functools import cache, lru_cache
 from hashlib import blake2b
@@ -55,7 +56,7 @@ def hash_of(text: str) -> int:
 def analyse_word(form: str, language: str) -> Word:
     joined = len(form) > 1 and form[-1] in "-‐‑"
     bare = form[:-1] if joined else form
-    lower = bare.lower().replace("’", "'").removesuffix("'s")
+    lower = unicodedata.normalize("NFC", bare).lower().replace("’", "'").removesuffix("'s")
     stem = languages.stems([lower], language)[0]
     key, plural = stem, False
     if form[0] in "[@" or "/" in form or "." in form or not any(letter.isalpha() for letter in lower):

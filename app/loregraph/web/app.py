@@ -27,7 +27,7 @@ def create_app(library: Library, hosts: Collection[str] | None = LOOPBACK_NAMES)
         exception_handlers=dict.fromkeys(problems.HANDLED, problems.respond),
     )
     app.state.library = library
-    app.state.query_threads = anyio.CapacityLimiter(sparql.MOST_QUERIES)
+    app.state.query_threads = sparql.QueryThreads()
     app.add_middleware(Guards, hosts=hosts)
     for router in (api.router, sparql.router, pages.router):
         app.include_router(router)

@@ -1,6 +1,7 @@
 """What holds for every request: a known host, a bounded body, security headers, and no traceback in the reply."""
 
 import re
+from asyncio import CancelledError
 from collections.abc import Collection
 
 from fastapi import HTTPException, Request
@@ -51,7 +52,7 @@ class Guards:
         try:
             self._check(request)
             await self._app(scope, receive_within_limit, send_with_headers)
-        except Exception as error:
+        except (Exception, CancelledError) as error:
             if started:
                 raise
             response = await problems.respond(request, error)

@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
-from loregraph.results import Node, Tree
+from loregraph.results import Node, Scheme, Tree
 
 _MOST_PATHS = 8
 
@@ -30,6 +30,18 @@ def opened_along(tree: Tree, top: Sequence[str], path: Sequence[str], width: int
         iris = tree.nodes[step].children
     level += branches(tree, iris[:width])
     return roots
+
+
+def in_a_scheme(tree: Tree, paths: Sequence[list[str]]) -> tuple[Scheme | None, list[str]]:
+    """A scheme, and the part of a path that runs down from its top. Paths may start above it, round a cycle."""
+    found = (
+        (scheme, path[depth:])
+        for path in paths
+        for depth, step in enumerate(path)
+        for scheme in tree.schemes
+        if step in scheme.top
+    )
+    return next(found, (None, []))
 
 
 def paths_to(end: str, parents_of: Callable[[str], Sequence[str]]) -> list[list[str]]:

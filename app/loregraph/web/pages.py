@@ -11,7 +11,7 @@ from loregraph.library import Library
 from loregraph.results import Node, Tag, Tree
 from loregraph.web import lookups
 from loregraph.web.context import form_fields, library_of, shareable
-from loregraph.web.hierarchy import Branch, branches, opened_along, paths_to
+from loregraph.web.hierarchy import Branch, branches, in_a_scheme, opened_along, paths_to
 from loregraph.web.paging import Page
 from loregraph.web.rendering import render
 
@@ -78,7 +78,7 @@ def concept(request: Request, iri: str, page: int = 1, narrower: int = 1) -> Res
     tree = library.taxonomy()
     node = _node(library, tree, iri)
     paths = paths_to(iri, lambda at: tree.nodes.get(at, node).parents)
-    in_scheme, path = next(((s, path) for path in paths for s in tree.schemes if path[0] in s.top), (None, []))
+    in_scheme, path = in_a_scheme(tree, paths)
     item_page = Page(page, _ITEMS_A_PAGE, node.items)
     narrower_page = Page(narrower, _LABELS_A_PAGE, len(node.children), "narrower")
     try:

@@ -2,6 +2,7 @@
 
 import json
 import logging
+from asyncio import CancelledError
 from http import HTTPStatus
 
 from fastapi import Request, Response
@@ -23,7 +24,7 @@ _PAGE_PATHS = {route.path for route in pages.router.routes if isinstance(route, 
 _MOST_FAULTS_SHOWN = 5
 
 
-async def respond(request: Request, error: Exception) -> Response:
+async def respond(request: Request, error: BaseException) -> Response:
     status, detail = _describe(error)
     title, detail = HTTPStatus(status).phrase, shareable(request, detail)
     if _is_for_a_person(request, status):
@@ -45,7 +46,7 @@ def _is_for_a_person(request: Request, status: int) -> bool:
     return path in _PAGE_PATHS or is_lost_browser
 
 
-def _describe(error: Exception) -> tuple[int, str]:
+def _describe(error: BaseException) -> tuple[int, str]:
     if isinstance(error, HTTPException):
         return error.status_code, _ROUTING_DETAILS.get(error.status_code, error.detail)
     if isinstance(error, RequestValidationError):
@@ -55,6 +56,8 @@ def _describe(error: Exception) -> tuple[int, str]:
         return 422, " ".join(f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}." for fault in faults)
     if isinstance(error, ClientDisconnect):
         return 400, "The request was cut short."
+    if isinstance(error, CancelledError):
+        return 503, "The server is stopping."
     for kind, status in _STATUSES.items():
         if isinstance(error, kind):
             return status, str(error)

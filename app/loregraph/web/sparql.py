@@ -1,6 +1,8 @@
 """The query operation of the SPARQL 1.1 Protocol."""
 
+from collections.abc import Callable
 from functools import partial
+from typing import TypeVar
 
 import anyio
 from fastapi import APIRouter, HTTPException, Request, Response
@@ -9,9 +11,7 @@ from loregraph.errors import NotFoundError, QueryLimitError, UsageError
 from loregraph.web.context import FORM, form_fields, library_of, media_type_of, utf8
 from loregraph.web.negotiation import acceptable
 
-MOST_QUERIES = 32
-"""Running or waiting for a worker. They have threads of their own, so that pages never wait behind them."""
-
+_MOST_QUERIES = 32
 _QUERY, _UPDATE = "application/sparql-query", "application/sparql-update"
 _OFFERED = {
     "application/sparql-results+json": ["application/json"],
@@ -24,7 +24,27 @@ _OFFERED = {
     "application/ld+json": ["application/json"],
 }
 
+Value = TypeVar("Value")
+
 router = APIRouter()
+
+
+class QueryThreads:
+    """Queries run, or wait for a worker, in threads of their own, so that pages never wait behind them."""
+
+    def __init__(self) -> None:
+        self._limiter = anyio.CapacityLimiter(_MOST_QUERIES)
+        # The limiter's own count lags behind a burst of requests.
+        self._admitted = 0
+
+    async def run(self, ask: Callable[[], Value]) -> Value:
+        if self._admitted >= _MOST_QUERIES:
+            raise QueryLimitError("Too many queries are running. Try again shortly.")
+        self._admitted += 1
+        try:
+            return await anyio.to_thread.run_sync(ask, abandon_on_cancel=True, limiter=self._limiter)
+        finally:
+            self._admitted -= 1
 
 
 @router.get("/sparql", response_class=Response)
@@ -44,11 +64,9 @@ async def sparql(request: Request) -> Response:
         default_graphs=[graph for graph in parameters.get("default-graph-uri", []) if graph],
         named_graphs=[graph for graph in parameters.get("named-graph-uri", []) if graph],
     )
-    threads: anyio.CapacityLimiter = request.app.state.query_threads
-    if not threads.available_tokens:
-        raise QueryLimitError("Too many queries are running. Try again shortly.")
+    threads: QueryThreads = request.app.state.query_threads
     try:
-        answer = await anyio.to_thread.run_sync(ask, abandon_on_cancel=True, limiter=threads)
+        answer = await threads.run(ask)
     except NotFoundError as error:
         # Text that is neither SPARQL nor a query's name is malformed, which the protocol answers with 400.
         raise UsageError(str(error)) from None

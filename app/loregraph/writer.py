@@ -1,26 +1,28 @@
 """All changes to a library. Each is one commit, which holds the change and everything that follows from it."""
 
 import gc
-import tempfile
+import shutil
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
 from loregraph.edition import Edition
 from loregraph.enrichers.classify import Classify
-from loregraph.enrichers.registry import configured, with_requirements
+from loregraph.enrichers.registry import configured, is_usable, with_requirements
 from loregraph.enrichers.runner import Runner
-from loregraph.errors import UsageError
+from loregraph.errors import StorageError, UsageError
 from loregraph.ingest.bundled import store_bundled
-from loregraph.ingest.edits import read_update, store_edits
+from loregraph.ingest.edits import edited_triples, read_update, store_edits
 from loregraph.ingest.restore import restore_if_export
 from loregraph.ingest.sources import find_source, store_source
 from loregraph.progress import WAITING, Progress
 from loregraph.results import Report, SourceChange
 from loregraph.settings import SettingsFile
 from loregraph.store import graphs
-from loregraph.store.database import Commit, Database, Key, Transaction
+from loregraph.store.database import Commit, Database, Transaction
 from loregraph.store.snapshots import Snapshots
+
+_PRIVATE = "a private source"
 
 
 class Writer:
@@ -29,11 +31,12 @@ class Writer:
         self._database = Database(folder)
         self._enrichers = configured(SettingsFile(folder))
         self._report = Report()
+        self._scratch = folder / "cache" / "update"
 
     def add(self, paths: Sequence[Path], name: str | None, private: bool | None) -> Report:
         with self._commit() as transaction:
             self._store(transaction, paths, name, private)
-            if self._report.sources:
+            if transaction.changes_since(transaction.commit - 1):
                 self._enrich(transaction, "add", [Classify.name])
         return self._report
 
@@ -47,7 +50,8 @@ class Writer:
 
     def remove(self, names: Sequence[str], purge: bool) -> Report:
         with self._commit() as transaction:
-            for source in {found.name: found for found in (find_source(transaction, n) for n in names)}.values():
+            found = [find_source(transaction, name, or_removed=purge) for name in names]
+            for source in {source.name: source for source in found}.values():
                 graphs.drop_graph(transaction, source.iri)
                 if purge:
                     self._purge(transaction, source)
@@ -60,9 +64,10 @@ class Writer:
     def update(self, text: str) -> Report:
         with self._commit() as transaction:
             before = transaction.at(transaction.commit - 1)
-            workers = Edition(self._folder, before).workers
-            with tempfile.TemporaryDirectory(dir=self._folder / "cache") as scratch:
-                lines = workers.try_update(text, Path(scratch) / "store")
+            try:
+                lines = Edition(self._folder, before).workers.try_update(text, self._scratch)
+            finally:
+                shutil.rmtree(self._scratch, ignore_errors=True)
             deleted, inserted = read_update(before, *lines)
             self._report.deleted, self._report.inserted = (side.count("\n") for side in lines)
             store_edits(transaction, deleted, inserted)
@@ -77,12 +82,16 @@ class Writer:
 
     @contextmanager
     def _commit(self) -> Iterator[Transaction]:
-        with _without_collector(), self._database.write(self._wait) as transaction:
+        with self._database.write(self._wait) as transaction, _without_collector():
+            shutil.rmtree(self._scratch, ignore_errors=True)  # a killed update's copy of the graph
             yield transaction
         # So that the first query after a change is as quick as any.
         if (head := self._database.head()).commit:
             self._progress("indexing", 0, 1)
-            Snapshots(self._folder).open(head)
+            try:
+                Snapshots(self._folder).open(head)
+            except StorageError as error:
+                self._report.notes.append(f"The change is stored, but queries will fail. {error}")
             self._progress("indexing", 1, 1)
 
     def _wait(self) -> None:
@@ -92,24 +101,30 @@ class Writer:
         if name and len(paths) != 1:
             raise UsageError("A name can be given to only one source at a time.")
         for path in paths:
-            if not restore_if_export(transaction, path, private, self._report):
+            if not restore_if_export(transaction, path, private, self._report, is_usable):
                 store_source(transaction, path, name, private, self._report, self._progress)
+        if private and (edits := edited_triples(transaction)):
+            hidden = graphs.items_of_graphs(transaction, graphs.private_graphs(transaction))
+            if not all(map(hidden.isdisjoint, edits)):
+                self._report.notes.append("People's edits mention private items, and edits are always public.")
 
     def _built(self, transaction: Transaction) -> set[str]:
         return {record.name for record in graphs.records(transaction).values() if record.kind == "enricher"}
 
     def _enrich(self, transaction: Transaction, action: str, wanted: Collection[str]) -> None:
         store_bundled(transaction)
-        records, public = graphs.records(transaction), set(graphs.public_graphs(transaction))
-        # What was learned from a source must go with it, when it is removed or made private.
-        tainted = [record.name for record in records.values() if not public.issuperset(record.used)]
-        outcome = Runner(transaction, self._enrichers, self._progress).run({*wanted, *tainted})
-        self._report.fitted, self._report.notes = outcome.fitted, outcome.notes
-        transaction.summary = " ".join([action, ", ".join(source.name for source in self._report.sources)]).strip()
+        outcome = Runner(transaction, self._enrichers, self._progress).run(wanted)
+        self._report.fitted = outcome.fitted
+        self._report.notes += outcome.notes
+        # The log is public, and a purge does not rewrite it.
+        names = (
+            source.name if graphs.has_been_public(transaction, graphs.graph_iri("source", source.name)) else _PRIVATE
+            for source in self._report.sources
+        )
+        transaction.summary = f"{action} {', '.join(names)}".strip()
 
     def _purge(self, transaction: Transaction, source: graphs.GraphRecord) -> None:
-        versions = transaction.versions(Key(graphs.GRAPH, source.iri))
-        if not all(graphs.parse_record(version).private for version in versions):
+        if graphs.has_been_public(transaction, source.iri):
             raise UsageError(
                 f"“{source.name}” has been public, so the history holds what was derived from it."
                 " To erase that, remove it, export the library as nq, and add the export to a new library."

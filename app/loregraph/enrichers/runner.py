@@ -2,17 +2,22 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass, field
+from typing import TypeVar
 
+from pyoxigraph import RdfFormat, parse
 from threadpoolctl import threadpool_limits
 
 from loregraph.enrichers.base import AnyEnricher
 from loregraph.enrichers.view import LibraryView, model_key
+from loregraph.errors import UsageError
 from loregraph.progress import Progress
 from loregraph.store import graphs
-from loregraph.store.database import State, Transaction
+from loregraph.store.database import Key, State, Transaction
 from loregraph.store.graphs import GraphRecord
-from loregraph.store.models import pack
-from loregraph.store.terms import Term, digest
+from loregraph.store.models import are_alike, pack
+from loregraph.store.terms import Term, Triple, digest, to_ntriples
+
+_Triples = TypeVar("_Triples", bound=Collection[Triple])
 
 _BETWEEN_ITEMS = graphs.SHARED + "applied"
 """What `apply` said of things other than items."""
@@ -28,13 +33,19 @@ def inputs_digest(enricher: AnyEnricher, view: LibraryView) -> str:
     """Equal digests mean that `fit` would learn the same again. Set `view.upstream` first."""
     state = view.state
     if enricher.follows_knowledge:
-        read = sorted(view.knowledge_segments().values())
+        read = [f"{key.name} {stored}" for key, stored in view.knowledge_segments().items()]
     else:
         records = graphs.records(state)
         read = [f"{graph} {records[graph].digest}" for graph in view.stated_graphs]
-    earlier = [state.digest(model_key(name)) or "" for name in (*enricher.requires, *enricher.after)]
-    retracted = state.digest(graphs.RETRACTIONS) or ""
+    earlier = [part or "" for name in (*enricher.requires, *enricher.after) for part in _learned(state, name)]
+    retracted = to_ntriples(sorted(view.retracted()))
     return digest(str(enricher.version), enricher.settings.model_dump_json(), retracted, *earlier, *read)
+
+
+def _learned(state: State, enricher: str) -> tuple[str | None, str | None]:
+    """The digests of its model and of the triples that came with it."""
+    triples = Key(graphs.SEGMENT, graphs.graph_iri("enricher", enricher), graphs.LEARNED)
+    return state.digest(model_key(enricher)), state.digest(triples)
 
 
 def out_of_date(state: State, enrichers: dict[str, AnyEnricher]) -> dict[str, bool]:
@@ -55,7 +66,11 @@ class Runner:
     def __init__(self, transaction: Transaction, enrichers: dict[str, AnyEnricher], progress: Progress) -> None:
         self._transaction, self._enrichers, self._progress = transaction, enrichers, progress
         self._view = LibraryView(transaction)
-        self._records = graphs.records(transaction)
+        self._earlier = LibraryView(transaction.at(transaction.commit - 1))
+        self._records = {r.name: r for r in graphs.records(transaction).values() if r.kind == "enricher"}
+        public = set(graphs.public_graphs(transaction))
+        self._tainted = {name for name, record in self._records.items() if not public.issuperset(record.used)}
+        """Those that learned from a source which has been removed or made private."""
         self._changed_models: set[str] = set()
         self._known: dict[tuple[str, ...], set[str]] = {}
         """For each batch, the enrichers whose triples are among its facts."""
@@ -63,47 +78,73 @@ class Runner:
 
     def run(self, wanted: Collection[str]) -> Outcome:
         """Fits the wanted enrichers if they are out of date, and applies all that have a model to what changed."""
-        touched = self._touched_buckets()
+        touched = _touched_buckets(self._earlier, self._view)
+        for name in self._records.keys() - self._enrichers.keys():
+            self._drop_stale_results(self._records[name], touched)
         # More threads gain little on these shapes, and would make results depend on the machine.
         with threadpool_limits(1):
             for name, enricher in self._enrichers.items():
-                record = self._records.get(graphs.graph_iri("enricher", name))
+                record = self._records.get(name)
                 if record is None and name not in wanted:
                     continue
                 # Results that were learned from an earlier model must not outlive it.
                 undermined = not self._changed_models.isdisjoint((*enricher.requires, *enricher.after))
-                if name in wanted or undermined or enricher.follows_knowledge:
-                    self._fit(enricher, record)
-                self._apply(enricher, touched, everything=undermined or name in self._changed_models)
+                reusable = record is not None and record.version == enricher.version and name not in self._tainted
+                if name in wanted or undermined or enricher.follows_knowledge or not reusable:
+                    self._fit(enricher, record if reusable else None)
+                touched |= self._apply(enricher, touched, everything=undermined or name in self._changed_models)
                 self._view.upstream.append(name)
+        self._view.forget_batches()
         return self._outcome
 
+    def _drop_stale_results(self, uninstalled: GraphRecord, touched: set[str]) -> None:
+        if uninstalled.name in self._tainted:
+            graphs.drop_graph(self._transaction, uninstalled.iri)
+        for key in self._earlier.state.entries(graphs.SEGMENT, uninstalled.iri, graphs.ITEMS):
+            if key.part in touched:
+                self._transaction.put(key, b"")
+
     def _fit(self, enricher: AnyEnricher, record: GraphRecord | None) -> None:
-        view, name = self._view, enricher.name
+        transaction, view, name = self._transaction, self._view, enricher.name
         inputs = inputs_digest(enricher, view)
         if record and record.digest == inputs:
             return
         self._progress(name, 0, 2)
-        previous = view.model(name) if record and record.version == enricher.version else None
+        before, previous = _learned(transaction, name), view.model(name) if record else None
         fitted = enricher.fit(view, previous)
-        before = self._transaction.digest(model_key(name))
-        self._transaction.put(model_key(name), pack(fitted.model))
+        transaction.put(model_key(name), pack(fitted.model))
         view.remember(name, fitted.model)
-        if self._transaction.digest(model_key(name)) != before:
+        new = GraphRecord("enricher", name, digest=inputs, version=enricher.version, notes=fitted.notes)
+        new.used = self._graphs_read(enricher)
+        graphs.put_record(transaction, new)
+        graphs.put_segment(transaction, new.iri, graphs.LEARNED, _checked(enricher, dict.fromkeys(fitted.triples)))
+        after = _learned(transaction, name)
+        # A model that `fit` changed in place can no longer be compared.
+        comparable = previous is not None and previous is not fitted.model and after[1] == before[1]
+        if record is None or (after != before and not (comparable and are_alike(previous, fitted.model))):
             self._changed_models.add(name)
-        earlier = [other for other in view.upstream if other in (*enricher.requires, *enricher.after)]
-        used = view.stated_graphs + [graphs.graph_iri("enricher", other) for other in earlier]
-        new = GraphRecord("enricher", name, digest=inputs, version=enricher.version, used=used, notes=fitted.notes)
-        graphs.put_record(self._transaction, new)
-        graphs.put_segment(self._transaction, new.iri, graphs.LEARNED, dict.fromkeys(fitted.triples))
-        self._outcome.fitted.append(name)
+            self._outcome.fitted.append(name)
+        elif not enricher.follows_knowledge:
+            self._outcome.fitted.append(name)
         self._outcome.notes += fitted.notes
 
-    def _apply(self, enricher: AnyEnricher, touched: set[str], everything: bool) -> None:
-        view, name = self._view, enricher.name
-        graph, model = graphs.graph_iri("enricher", name), view.model(name)
-        stored = [key.part for key in self._transaction.entries(graphs.SEGMENT, graph, graphs.ITEMS)]
-        everything = everything or (bool(touched) and enricher.relates_items(model))
+    def _graphs_read(self, enricher: AnyEnricher) -> list[Term]:
+        view, stated = self._view, self._view.stated_graphs
+        if enricher.follows_knowledge:
+            with_knowledge = {key.name for key in view.knowledge_segments()}
+            stated = [graph for graph in stated if graph in with_knowledge]
+        earlier = [other for other in view.upstream if other in (*enricher.requires, *enricher.after)]
+        return stated + [graphs.graph_iri("enricher", other) for other in earlier]
+
+    def _apply(self, enricher: AnyEnricher, touched: set[str], everything: bool) -> set[str]:
+        """Returns the buckets that it was applied to, where later enrichers now have other facts to read."""
+        transaction, view, name = self._transaction, self._view, enricher.name
+        graph = graphs.graph_iri("enricher", name)
+        if not everything and not touched:
+            return set()
+        model = view.model(name)
+        speaks_of_others = transaction.digest(Key(graphs.SEGMENT, graph, _BETWEEN_ITEMS)) is not None
+        everything = everything or speaks_of_others or enricher.relates_items(model)
         buckets = [bucket for bucket in view.buckets if everything or bucket in touched]
         parts = {}
         if buckets or everything:
@@ -112,28 +153,43 @@ class Runner:
             known = self._known.setdefault(tuple(buckets), set())
             for other in view.upstream:
                 batch.facts += [] if other in known else view.derived(other, buckets)
-            triples = list(enricher.apply(model, batch))
+            triples = _checked(enricher, list(enricher.apply(model, batch)))
             batch.facts += view.visible(triples)
             known.update(view.upstream, [name])
             parts = graphs.by_bucket(triples, bucket_of, _BETWEEN_ITEMS)
-        gone = [bucket for bucket in stored if bucket not in view.buckets]
-        for part in (*buckets, *gone, *([_BETWEEN_ITEMS] if everything else [])):
-            graphs.put_segment(self._transaction, graph, part, sorted(parts.get(part, ())))
-        if buckets or name in self._outcome.fitted:
             self._progress(name, 2, 2)
+        stored = [key.part for key in transaction.entries(graphs.SEGMENT, graph, graphs.ITEMS)]
+        for part in {*(set(stored) - view.buckets.keys()), *buckets, _BETWEEN_ITEMS}:
+            graphs.put_segment(transaction, graph, part, sorted(parts.get(part, ())))
+        return set(buckets)
 
-    def _touched_buckets(self) -> set[str]:
-        """Those that this transaction changed or removed, or holding an item that it said something of elsewhere."""
-        transaction, view = self._transaction, self._view
-        earlier = LibraryView(transaction.at(transaction.commit - 1))
-        touched = {bucket for bucket, _ in view.buckets.items() ^ earlier.buckets.items()}
-        subjects: set[Term] = {triple[0] for triple in view.retracted() ^ earlier.retracted()}
-        was, now = (graphs.segments(side.state, side.stated_graphs, graphs.SHARED) for side in (earlier, view))
-        for key in {key for key, _ in was.items() ^ now.items()}:
-            old, new = (set(graphs.read_triples(transaction, side.get(key))) for side in (was, now))
-            subjects.update(triple[0] for triple in old ^ new)
-        if subjects:
-            for bucket in view.buckets.keys() - touched:
-                if not subjects.isdisjoint(graphs.items_of_segment(transaction, view.buckets[bucket])):
-                    touched.add(bucket)
-        return touched
+
+def _touched_buckets(earlier: LibraryView, view: LibraryView) -> set[str]:
+    """Those that changed or went, and those holding an item of which something else is now said elsewhere."""
+    state = view.state
+    touched = {bucket for bucket, _ in view.buckets.items() ^ earlier.buckets.items()}
+    subjects = {triple[0] for triple in graphs.retractions(state) ^ graphs.retractions(earlier.state)}
+    for bucket in touched & earlier.buckets.keys():
+        subjects.update(graphs.items_of_segment(state, earlier.buckets[bucket]))
+    was, now = (graphs.segments(side.state, side.stated_graphs, graphs.SHARED) for side in (earlier, view))
+    for key in {key for key, _ in was.items() ^ now.items()}:
+        old, new = (set(graphs.read_triples(state, side.get(key))) for side in (was, now))
+        subjects.update(triple[0] for triple in old ^ new)
+    # Several files may describe one item, and it must be read whole.
+    found = touched & view.buckets.keys()
+    while found or subjects:
+        subjects.update(*(view.items_by_bucket[bucket] for bucket in found))
+        found = {bucket for bucket, items in view.items_by_bucket.items() if not subjects.isdisjoint(items)} - touched
+        touched, subjects = touched | found, set()
+    return touched
+
+
+def _checked(enricher: AnyEnricher, triples: _Triples) -> _Triples:
+    """One malformed term from a third party would make the whole commit unreadable."""
+    if not type(enricher).__module__.startswith("loregraph."):
+        try:
+            for _ in parse(to_ntriples(triples), RdfFormat.N_TRIPLES):
+                pass
+        except (SyntaxError, ValueError) as error:
+            raise UsageError(f"The enricher {enricher.name} returned a malformed triple: {error}.") from None
+    return triples

@@ -10,7 +10,7 @@ from loregraph.store import graphs
 from loregraph.store.database import Key, State
 from loregraph.store.items import read_items
 from loregraph.store.models import unpack
-from loregraph.store.terms import Term, Triple
+from loregraph.store.terms import ID, Term, Triple
 
 
 class LibraryView:
@@ -33,12 +33,26 @@ class LibraryView:
         found = graphs.segments(self.state, self.stated_graphs, graphs.ITEMS)
         return {key.part: digest for key, digest in found.items()}
 
+    @cached_property
+    def items_by_bucket(self) -> dict[str, list[Term]]:
+        return {bucket: graphs.items_of_segment(self.state, digest) for bucket, digest in self.buckets.items()}
+
     def retracted(self) -> set[Triple]:
-        return self._retracted
+        """Not those about items that are private or removed, which no model may hold."""
+        return self._retracted_in_public
 
     @cached_property
     def _retracted(self) -> set[Triple]:
         return graphs.retractions(self.state)
+
+    @cached_property
+    def _retracted_in_public(self) -> set[Triple]:
+        if not self._retracted:
+            return set()
+        absent = {triple[0] for triple in self._retracted if triple[0].startswith(f"<{ID.base}item/")}
+        absent.update(graphs.items_of_graphs(self.state, graphs.private_graphs(self.state)))
+        absent.difference_update(*self.items_by_bucket.values())
+        return {triple for triple in self._retracted if triple[0] not in absent}
 
     def visible(self, triples: list[Triple]) -> list[Triple]:
         return [triple for triple in triples if triple not in self._retracted] if self._retracted else triples
@@ -85,6 +99,10 @@ class LibraryView:
             facts = self.visible(facts) + self.stated_elsewhere(bucket_of)
             self._batches[tuple(buckets)] = Batch(read_items(facts), self.model, facts), bucket_of
         return self._batches[tuple(buckets)]
+
+    def forget_batches(self) -> None:
+        """They refer back to this view, so only the cycle collector would free them."""
+        self._batches.clear()
 
     def stated_elsewhere(self, items: Iterable[Term]) -> list[Triple]:
         """What other files and people's edits say of the items."""

@@ -1,55 +1,52 @@
 """N-Quads of every graph, and Turtle of the default graph or of its vocabularies."""
 
 import base64
-import json
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict, replace
+from itertools import chain
 
 from pyoxigraph import RdfFormat, parse, serialize
 
-from loregraph.store import graphs
+from loregraph.store import dump_format, graphs
 from loregraph.store.database import FORMAT_VERSION, Key, State
-from loregraph.store.terms import GENID, LG, PREFIXES, RDF, SKOS, Term, Triple, literal, mint, to_ntriples
+from loregraph.store.terms import GENID, LG, PREFIXES, RDF, SKOS, Term, Triple, to_ntriples
 
-_RESTORE_GRAPH = mint("graph", "restore")
-_SKOLEM = f"<{GENID.base}"
+_SKOLEM_START = f"<{GENID.base}"
+_SKOLEM = re.compile(re.escape(_SKOLEM_START) + "([0-9A-Za-z][0-9A-Za-z-]*)>")
 
 
 def with_blank_nodes(triples: Iterable[Triple]) -> Iterator[Triple]:
-    start = len(_SKOLEM)
-    for s, p, o in triples:
-        yield (
-            f"_:{s[start:-1]}" if s.startswith(_SKOLEM) and s[start:-1].replace("-", "0").isalnum() else s,
-            p,
-            f"_:{o[start:-1]}" if o.startswith(_SKOLEM) and o[start:-1].replace("-", "0").isalnum() else o,
-        )
+    return ((_as_blank(s), p, _as_blank(o)) for s, p, o in triples)
+
+
+def _as_blank(term: Term) -> Term:
+    return f"_:{found[1]}" if term.startswith(_SKOLEM_START) and (found := _SKOLEM.fullmatch(term)) else term
 
 
 def n_quads(state: State, private: bool) -> Iterator[bytes]:
-    """Each graph ends with what restores it, so that a file that is cut short is noticed."""
-    hidden = graphs.retractions(state)
-    subjects: set[Term] = set()
+    return dump_format.with_checksum(_graphs_and_retractions(state, private))
+
+
+def _graphs_and_retractions(state: State, private: bool) -> Iterator[bytes]:
+    yield dump_format.line(format=FORMAT_VERSION)
+    retracted = graphs.retractions(state)
+    # A retraction may quote a source that has since been removed or made private.
+    unseen = set() if private else {term for triple in retracted for term in triple[::2]}
     for graph, record in graphs.records(state).items():
         if record.private and not private:
             continue
-        seen: set[Triple] = set()
-        for key, digest in graphs.segments(state, [graph]).items():
+        segments = graphs.segments(state, [graph])
+        yield dump_format.line(
+            record=asdict(replace(record, origin="")),
+            segments={key.part: state.blob(digest).count(b"\n") for key, digest in segments.items()},
+            model=base64.b64encode(state.read(Key(graphs.MODEL, graph))).decode(),
+        )
+        for digest in segments.values():
             triples = graphs.read_triples(state, digest)
-            if not key.part.startswith(graphs.ITEMS):
-                triples = [triple for triple in triples if triple not in seen]
-                seen.update(triples)
-            subjects.update(triple[0] for triple in triples if hidden)
+            unseen.difference_update(chain.from_iterable(triples if unseen else ()))
             yield "".join([f"{s} {p} {o} {graph} .\n" for s, p, o in with_blank_nodes(triples)]).encode()
-        model = base64.b64encode(state.read(Key(graphs.MODEL, graph))).decode()
-        yield _restore_data(graph, {"record": asdict(replace(record, origin="")), "model": model})
-    # A retraction may quote a source that has since been removed or made private.
-    if shown := sorted(triple for triple in hidden if private or triple[0] in subjects):
-        yield _restore_data(_RESTORE_GRAPH, {"retractions": to_ntriples(shown)})
-
-
-def _restore_data(subject: Term, data: dict[str, object]) -> bytes:
-    text = literal(json.dumps({"format": FORMAT_VERSION, **data}))
-    return f"{subject} {LG.restoreData} {text} {_RESTORE_GRAPH} .\n".encode()
+    yield dump_format.line(retractions=to_ntriples(sorted(t for t in retracted if unseen.isdisjoint(t[::2]))))
 
 
 def turtle(state: State) -> Iterator[bytes]:

@@ -1,98 +1,92 @@
 """Restores the graphs of a library from its N-Quads export."""
 
-import base64
-import json
-from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 
 from loregraph.errors import UnreadableError
+from loregraph.ingest.dump import Dump, DumpedGraph, read_dump
 from loregraph.ingest.edits import store_edits
 from loregraph.ingest.files import MAX_DATA_BYTES, cause_of, read_file
-from loregraph.ingest.rdf import parse_exported_quads
-from loregraph.ingest.sources import put_stated, sources_in
+from loregraph.ingest.sources import mostly_kept, sources_in, stated_triples
 from loregraph.results import FileProblem, Report, SourceChange
-from loregraph.store import graphs
-from loregraph.store.database import FORMAT_VERSION, Key, Transaction
+from loregraph.store import dump_format, graphs
+from loregraph.store.database import Key, State, Transaction
 from loregraph.store.graphs import GraphRecord
-from loregraph.store.terms import LG, Term, Triple, value_of
 
 # An export is a whole library, so it may be far larger than any one source.
 _LARGEST_EXPORT = 32 * MAX_DATA_BYTES
 
 
-def restore_if_export(transaction: Transaction, path: Path, private: bool | None, report: Report) -> bool:
-    """False, with nothing done, if the file is not an export."""
+def restore_if_export(
+    transaction: Transaction,
+    path: Path,
+    private: bool | None,
+    report: Report,
+    is_usable: Callable[[GraphRecord, bytes], bool] = lambda enricher, model: True,
+) -> bool:
+    """False, with nothing done, if the file is not an export. `is_usable` judges an enricher's packed model."""
     if not path.name.lower().endswith((".nq", ".nq.gz")) or not path.is_file():
         return False
     try:
         data = read_file(path, _LARGEST_EXPORT)
-        if LG.restoreData.encode() not in data:
+        if not dump_format.is_dump(data):
             return False
-        dump = _Dump(data)
+        dump = read_dump(data)
+        _check(transaction, dump, is_usable)
     except (UnreadableError, OSError) as error:
         report.refused.append(FileProblem(str(path), cause_of(error)))
-    else:
-        dump.restore(transaction, bool(private), report)
+        return True
+    # Enrichers' results hold for the exported library alone, so they are left out when it joins another.
+    if not private and not graphs.public_graphs(transaction, "source", "edits"):
+        _restore_enrichers(transaction, dump)
+    _restore_sources(transaction, dump, bool(private), report)
+    edits = [triple for graph in dump.of_kind("edits") for triple in graph.triples()]
+    if not private:
+        store_edits(transaction, dump.retractions, edits)
+    elif edits or dump.retractions:
+        report.warnings.append(
+            FileProblem(str(path), "Its edits and retractions were left out: they cannot be private.")
+        )
     return True
 
 
-class _Dump:
-    def __init__(self, data: bytes) -> None:
-        self._triples: dict[Term, list[Triple]] = defaultdict(list)
-        self._records: list[GraphRecord] = []
-        self._models: dict[Term, bytes] = {}
-        self._retractions: list[Triple] = []
-        for s, p, o, graph in parse_exported_quads(data):
-            if p == LG.restoreData:
-                self._read_restore_data(value_of(o))
-            else:
-                self._triples[graph].append((s, p, o))
-        described = {record.iri for record in self._records}
-        if unknown := [graph for graph in self._triples if graph not in described]:
-            raise UnreadableError(f"It is an export of a library, but cut short or changed: {unknown[0]} is not in it.")
-        for record in self._records:
-            provenance = set(graphs.provenance(record))
-            self._triples[record.iri] = [triple for triple in self._triples[record.iri] if triple not in provenance]
+def _check(state: State, dump: Dump, is_usable: Callable[[GraphRecord, bytes], bool]) -> None:
+    for graph in dump.of_kind("enricher"):
+        if not is_usable(graph.record, graph.model):
+            raise UnreadableError(f"It is an export of a library, but its model for {graph.record.name} is damaged.")
+    present = sources_in(state)
+    for graph in dump.of_kind("source"):
+        old = present.get(graph.record.name)
+        if (
+            old
+            and old.digest != graph.record.digest
+            and not mostly_kept(stated_triples(state, old.iri), graph.triples())
+        ):
+            raise UnreadableError(
+                f"It holds a source “{old.name}”, and the library has a different one of that name. Remove that first."
+            )
 
-    def _read_restore_data(self, text: str) -> None:
-        try:
-            data = json.loads(text)
-            if data["format"] > FORMAT_VERSION:
-                raise UnreadableError("It was exported by a later Loregraph. Upgrade to restore it.")
-            if "retractions" in data:
-                quads = parse_exported_quads(data["retractions"].encode())
-                self._retractions = [(s, p, o) for s, p, o, _ in quads]
-            else:
-                self._records.append(record := GraphRecord(**data["record"]))
-                self._models[record.iri] = base64.b64decode(data["model"], validate=True)
-        except (ValueError, KeyError, TypeError, AttributeError):
-            raise UnreadableError("It is an export of a library, but its restore data is damaged.") from None
 
-    def restore(self, transaction: Transaction, private: bool, report: Report) -> None:
-        """Enrichers' results hold for the exported library alone, so they are left out when it joins another."""
-        present = sources_in(transaction)
-        whole = not private and not graphs.public_graphs(transaction, "source", "edits")
-        bucket_of: dict[Term, str] = {}
-        for record in (record for record in self._records if record.kind == "source"):
-            parts = graphs.partition(record.name, "", self._triples[record.iri])
-            old, exported_digest = present.get(record.name), record.digest
-            record.private = record.private or private or bool(old and old.private)
-            record.origin = old.origin if old else ""
-            put_stated(transaction, record, parts)
-            record.digest = exported_digest
-            graphs.put_record(transaction, record)
-            report.sources.append(SourceChange(record.name, "restored", record.items))
-        if not private:
-            edits = [t for record in self._records if record.kind == "edits" for t in self._triples[record.iri]]
-            store_edits(transaction, self._retractions, edits)
-        if whole:
-            stated = graphs.public_graphs(transaction, "source", "edits")
-            for key, digest in graphs.segments(transaction, stated, graphs.ITEMS).items():
-                bucket_of |= dict.fromkeys(graphs.items_of_segment(transaction, digest), key.part)
-            for graph in graphs.public_graphs(transaction, "enricher"):
-                graphs.drop_graph(transaction, graph)
-            for record in (record for record in self._records if record.kind == "enricher"):
-                parts = graphs.by_bucket(self._triples[record.iri], bucket_of, graphs.LEARNED)
-                graphs.put_segments(transaction, record.iri, parts)
-                graphs.put_record(transaction, record)
-                transaction.put(Key(graphs.MODEL, record.iri), self._models[record.iri])
+def _restore_sources(transaction: Transaction, dump: Dump, private: bool, report: Report) -> None:
+    present = sources_in(transaction)
+    for graph in dump.of_kind("source"):
+        new = graph.record
+        old = present.get(new.name, new)
+        _put(transaction, graph, replace(new, private=private or new.private or old.private, origin=old.origin))
+        report.sources.append(SourceChange(new.name, "restored", new.items))
+
+
+def _restore_enrichers(transaction: Transaction, dump: Dump) -> None:
+    for present in graphs.public_graphs(transaction, "enricher"):
+        graphs.drop_graph(transaction, present)
+    for graph in dump.of_kind("enricher"):
+        _put(transaction, graph, graph.record)
+
+
+def _put(transaction: Transaction, graph: DumpedGraph, record: GraphRecord) -> None:
+    graphs.drop_graph(transaction, record.iri)
+    for part, ntriples in graph.segments.items():
+        transaction.put(Key(graphs.SEGMENT, record.iri, part), ntriples)
+    transaction.put(Key(graphs.MODEL, record.iri), graph.model)
+    graphs.put_record(transaction, record)

@@ -1,6 +1,7 @@
 """Names sources, and puts what was read from them into the store."""
 
 import os
+from dataclasses import replace
 from pathlib import Path
 
 from loregraph.errors import NotFoundError
@@ -13,46 +14,51 @@ from loregraph.store import graphs
 from loregraph.store.database import Key, State, Transaction
 from loregraph.store.graphs import GraphRecord
 from loregraph.store.items import read_items
-from loregraph.store.terms import Triple, digest
+from loregraph.store.terms import ID, Term, Triple, digest
 
 
 def sources_in(state: State) -> dict[str, GraphRecord]:
     return {record.name: record for record in graphs.records(state).values() if record.kind == "source"}
 
 
-def find_source(state: State, name_or_path: str) -> GraphRecord:
+def find_source(state: State, name_or_path: str, *, or_removed: bool = False) -> GraphRecord:
     sources, origin = sources_in(state), _origin(Path(name_or_path))
-    found = sources.get(name_or_path) or next((s for s in sources.values() if s.origin == origin), None)
-    if found is None:
+    past = (graphs.past_records(state, graph)[-1] for graph in (state.past_names(graphs.GRAPH) if or_removed else ()))
+    known = [*sources.values(), *(record for record in past if record.kind == "source")]
+    found = [source for source in known if source.name == name_or_path] or [s for s in known if s.origin == origin]
+    if not found:
         raise NotFoundError(f"There is no source “{name_or_path}”. The library has: {', '.join(sources) or 'none'}.")
-    return found
+    return found[0]
+
+
+def stated_triples(state: State, graph: Term) -> list[Triple]:
+    """Without its provenance."""
+    return [t for prefix in (graphs.ITEMS, graphs.SHARED) for t in graphs.graph_triples(state, [graph], prefix)]
 
 
 def store_source(
     transaction: Transaction, path: Path, name: str | None, private: bool | None, report: Report, progress: Progress
 ) -> None:
     """A source that is there already is replaced, and stays private unless `private` says otherwise."""
-    sources, origin = sources_in(transaction), _origin(path)
-    name = printable(name or "") or next((known.name for known in sources.values() if known.origin == origin), None)
-    if name:
-        reading = read_source(path, name, progress)
-    else:
-        name = Path(origin).name or "files"
-        reading = read_source(path, name, progress)
-        if name in sources and reading.members and not _has_moved(transaction, sources[name], reading):
-            name = _free_name(Path(origin), sources)
-            reading = read_source(path, name, progress)
+    name, reading = _name_and_read(transaction, path, printable(name or ""), progress)
     report.refused += located(path, reading.refused)
     report.warnings += located(path, reading.warnings)
-    old = sources.get(name)
-    if not reading.members and (reading.refused or not old):
-        return
-
-    new = GraphRecord("source", name, bool(old and old.private) if private is None else private, origin)
-    parts = _kept_segments(transaction, new, reading.refused)
+    old = sources_in(transaction).get(name)
+    parts: dict[str, list[Triple]] = {}
     for member in reading.members:
         parts |= graphs.partition(name, member.path, member.triples)
-    put_stated(transaction, new, parts)
+    kept = _kept_segments(transaction, name, reading.refused)
+    if shares_ids := not _minted_items(kept).isdisjoint(_minted_items(parts)):
+        cause = "Its files share ids with one that cannot be read, so the whole source stays as it was."
+        report.warnings += located(path, [Problem(".", cause)])
+    if shares_ids or (not reading.members and (reading.refused or not old)):
+        if old and private and not old.private and old.origin == _origin(path):
+            graphs.put_record(transaction, replace(old, private=True))
+            report.sources.append(SourceChange(name, "replaced", old.items))
+        return
+
+    new = GraphRecord("source", name, bool(old and old.private) if private is None else private, _origin(path))
+    put_stated(transaction, new, kept | parts)
     unchanged = old and (old.digest, old.private) == (new.digest, new.private)
     report.sources.append(SourceChange(name, "unchanged" if unchanged else "replaced" if old else "added", new.items))
 
@@ -75,17 +81,39 @@ def _origin(path: Path) -> str:
     return printable(os.path.abspath(path))  # noqa: PTH100
 
 
+def _name_and_read(state: State, path: Path, name: str, progress: Progress) -> tuple[str, Reading]:
+    sources, origin = sources_in(state), _origin(path)
+    name = name or next((known.name for known in sources.values() if known.origin == origin), "")
+    if name:
+        return name, read_source(path, name, progress)
+    own_name = Path(origin).name or "files"
+    reading = read_source(path, own_name, progress)
+    namesakes = (known for known in sources.values() if own_name in (known.name, Path(known.origin).name))
+    name = next((known.name for known in namesakes if _has_moved(state, known, reading)), "")
+    name = name or (_free_name(Path(origin), sources) if own_name in sources else own_name)
+    # The name is in the IRIs.
+    return name, reading if name == own_name else read_source(path, name, progress)
+
+
 def _has_moved(state: State, old: GraphRecord, reading: Reading) -> bool:
     """Whether a file with an old source's name, from another place, is that source. If not, both must be kept."""
+    before, now = stated_triples(state, old.iri), [triple for member in reading.members for triple in member.triples]
+    # Unlike Path's, this test does not fail on a folder that may not be entered.
+    return set(before) == set(now) if os.path.exists(old.origin) else mostly_kept(before, now)  # noqa: PTH110
+
+
+def mostly_kept(before: list[Triple], now: list[Triple]) -> bool:
+    """Whether more than half of the items, or failing those of the triples, are still there and unchanged."""
 
     def marks(triples: list[Triple]) -> set[object]:
-        return {(item.id, item.title or item.body) for item in read_items(triples)} or set(triples)
+        return {(item.id, item.title, item.body) for item in read_items(triples)} or set(triples)
 
-    before = [t for prefix in (graphs.ITEMS, graphs.SHARED) for t in graphs.graph_triples(state, [old.iri], prefix)]
-    now = [triple for member in reading.members for triple in member.triples]
-    if old.origin and Path(old.origin).exists():
-        return set(before) == set(now)
     return 2 * len(marks(before) & marks(now)) > len(marks(before))
+
+
+def _minted_items(parts: dict[str, list[Triple]]) -> set[Term]:
+    """A repeated id is numbered by its occurrence, so these shift when a file drops out."""
+    return {item for triples in parts.values() for item in graphs.items_in(triples) if ID.holds(item)}
 
 
 def _free_name(origin: Path, sources: dict[str, GraphRecord]) -> str:
@@ -93,11 +121,11 @@ def _free_name(origin: Path, sources: dict[str, GraphRecord]) -> str:
     return next(name for name in candidates if name not in sources)
 
 
-def _kept_segments(state: State, source: GraphRecord, refused: list[Problem]) -> dict[str, list[Triple]]:
+def _kept_segments(state: State, source: str, refused: list[Problem]) -> dict[str, list[Triple]]:
     """The last good content of the files and folders that cannot be read now."""
     kept: dict[Key, str] = {}
     for problem in refused:
-        for own in graphs.member_prefixes(source.name, problem.path):
+        for own in graphs.member_prefixes(source, problem.path):
             for prefix in (own, own.removesuffix("/") + "%2F"):
-                kept |= state.entries(graphs.SEGMENT, source.iri, prefix)
+                kept |= state.entries(graphs.SEGMENT, graphs.graph_iri("source", source), prefix)
     return {key.part: graphs.read_triples(state, stored) for key, stored in kept.items()}

@@ -7,7 +7,9 @@ ones are written, and undoing is only making an earlier commit's entries live ag
 import json
 import sqlite3
 import threading
+import time
 import uuid
+import weakref
 import zlib
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager
@@ -21,6 +23,7 @@ from loregraph.errors import StorageError, UsageError
 
 FILE_NAME = "library.sqlite"
 FORMAT_VERSION = 1
+_A_DAY = 86_400
 
 _SCHEMA = """
 CREATE TABLE commits (
@@ -60,6 +63,8 @@ class State:
         """Tells this commit from one with the same number in a copy of the library."""
         self._connection = connection
         self._lock = threading.Lock()
+        self._opener: State | None = None
+        """The state whose connection this one borrows, and so must keep alive."""
 
     def _run(self, sql: str, **values: object) -> list[Any]:
         with self._lock, _storage_errors():
@@ -84,8 +89,9 @@ class State:
     def blob(self, digest: str | None) -> bytes:
         if digest is None:
             return b""
+        rows = self._run("SELECT CAST(data AS BLOB) FROM blobs WHERE digest = :digest", digest=digest)
         with _storage_errors():
-            return zlib.decompress(self._run("SELECT data FROM blobs WHERE digest = :digest", digest=digest)[0][0])
+            return zlib.decompress(rows[0][0] if rows else b"")
 
     def size(self, digests: Iterable[str]) -> int:
         """Compressed, in bytes."""
@@ -97,13 +103,18 @@ class State:
         return self.blob(self.digest(key))
 
     def versions(self, key: Key) -> list[bytes]:
-        """Every value that the entry has had."""
-        return [self.blob(row[0]) for row in self._run(f"SELECT digest FROM entries WHERE {_AT_KEY}", **key._asdict())]
+        """Every value that the entry has had, oldest first."""
+        rows = self._run(f"SELECT digest FROM entries WHERE {_AT_KEY} ORDER BY since", **key._asdict())
+        return [self.blob(row[0]) for row in rows]
+
+    def past_names(self, kind: str) -> list[str]:
+        """Of the entries of a kind that any commit has had."""
+        return [row[0] for row in self._run("SELECT DISTINCT name FROM entries WHERE kind = :kind", kind=kind)]
 
     def at(self, commit: int) -> "State":
         rows = self._run("SELECT token FROM commits WHERE id = :id", id=commit)
         other = State(self._connection, commit, rows[0][0] if rows else "")
-        other._lock = self._lock
+        other._lock, other._opener = self._lock, self
         return other
 
     def changes_since(self, commit: int) -> dict[Key, tuple[str | None, str | None]]:
@@ -166,18 +177,16 @@ class Transaction(State):
         self._run("DELETE FROM blobs WHERE digest NOT IN (SELECT digest FROM entries)")
 
     def _seal(self) -> None:
-        if self.restores is not None or self._purged or self.changes_since(self.commit - 1):
-            self._run(
-                "INSERT INTO commits VALUES (:commit, :token, :time, :summary, :restores)",
-                token=self.token,
-                time=datetime.now(UTC).isoformat(timespec="seconds"),
-                summary=self.summary,
-                restores=self.restores,
-            )
-        else:
-            # Values that were rewritten and then put back leave no trace.
-            self._run("DELETE FROM entries WHERE since = :commit")
-            self._run("UPDATE entries SET until = NULL WHERE until = :commit")
+        if self.restores is None and not self._purged and not self.changes_since(self.commit - 1):
+            self._run("ROLLBACK")
+            return
+        self._run(
+            "INSERT INTO commits VALUES (:commit, :token, :time, :summary, :restores)",
+            token=self.token,
+            time=datetime.now(UTC).isoformat(timespec="seconds"),
+            summary=self.summary,
+            restores=self.restores,
+        )
         self._run("COMMIT")
 
 
@@ -193,17 +202,18 @@ class Database:
             if self.path.exists():
                 connection = self._connect()
                 if self._version(connection):
-                    return State(connection, *_newest(connection))
+                    return _newest_state(connection)
+                connection.close()
             empty = sqlite3.connect(":memory:", check_same_thread=False)
             empty.executescript(_SCHEMA)
-            return State(empty, 0, "")
+            return _newest_state(empty)
 
     @contextmanager
     def write(self, waiting: Callable[[], None] = lambda: None) -> Iterator[Transaction]:
-        """Commits, durably, if the block ends without an error. `waiting` is called while another writer works."""
+        """Commits, durably, if the block ends without an error. `waiting` is called if another writer works."""
         with _storage_errors():
             self.path.parent.mkdir(parents=True, exist_ok=True)
-            connection = self._connect()
+            connection = self._connect(patience=1)
         with closing(connection):
             with _storage_errors():
                 self._begin(connection, waiting)
@@ -212,14 +222,18 @@ class Database:
             transaction._seal()
 
     def erase_freed_pages(self) -> None:
-        """After a purge, leave nothing of it in the write-ahead log."""
-        with _storage_errors(), closing(self._connect()) as connection:
-            connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+        """After a purge, leave nothing of it in the file's free space or in the write-ahead log."""
+        with _storage_errors(), closing(self._connect(patience=_A_DAY)) as connection:
+            connection.execute("VACUUM")
+            while connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
+                time.sleep(0.05)
 
-    def _connect(self) -> sqlite3.Connection:
-        return sqlite3.connect(self.path, isolation_level=None, check_same_thread=False, timeout=2)
+    def _connect(self, patience: float = 60) -> sqlite3.Connection:
+        return sqlite3.connect(self.path, isolation_level=None, check_same_thread=False, timeout=patience)
 
     def _begin(self, connection: sqlite3.Connection, waiting: Callable[[], None]) -> None:
+        # In short waits, because Ctrl-C cannot interrupt one.
+        has_waited = False
         while not connection.in_transaction:
             try:
                 self._version(connection)
@@ -229,7 +243,9 @@ class Database:
             except sqlite3.OperationalError as error:
                 if not error.sqlite_errorname.startswith("SQLITE_BUSY"):
                     raise
-                waiting()
+                if not has_waited:
+                    waiting()
+                has_waited = True
         if not self._version(connection):
             for statement in (*_SCHEMA.split(";"), f"PRAGMA user_version = {FORMAT_VERSION}"):
                 connection.execute(statement)
@@ -244,6 +260,13 @@ class Database:
         return version
 
 
+def _newest_state(connection: sqlite3.Connection) -> State:
+    state = State(connection, *_newest(connection))
+    # A connection refers to itself, and until the last one closes, commits may be in the write-ahead log alone.
+    weakref.finalize(state, connection.close)
+    return state
+
+
 def _newest(connection: sqlite3.Connection) -> tuple[int, str]:
     return connection.execute("SELECT id, token FROM commits ORDER BY id DESC LIMIT 1").fetchone() or (0, "")
 
@@ -252,5 +275,7 @@ def _newest(connection: sqlite3.Connection) -> tuple[int, str]:
 def _storage_errors() -> Iterator[None]:
     try:
         yield
-    except (sqlite3.DatabaseError, OSError, zlib.error) as error:
+    except (sqlite3.OperationalError, OSError) as error:
         raise StorageError(f"Cannot use the library's {FILE_NAME}: {error}.") from error
+    except (sqlite3.DatabaseError, zlib.error) as error:
+        raise StorageError(f"The library's {FILE_NAME} is damaged: {error}. Restore it from a backup.") from error

@@ -71,6 +71,19 @@ def public_graphs(state: State, *kinds: Kind) -> list[Term]:
     return [iri for iri, graph in records(state).items() if not graph.private and (not kinds or graph.kind in kinds)]
 
 
+def private_graphs(state: State) -> set[Term]:
+    return {iri for iri, graph in records(state).items() if graph.private}
+
+
+def past_records(state: State, graph: Term) -> list[GraphRecord]:
+    """Oldest first."""
+    return [parse_record(version) for version in state.versions(Key(GRAPH, graph))]
+
+
+def has_been_public(state: State, graph: Term) -> bool:
+    return not all(record.private for record in past_records(state, graph))
+
+
 def segments(state: State, graphs: Iterable[Term], prefix: str = "") -> dict[Key, str]:
     return {key: digest for graph in graphs for key, digest in state.entries(SEGMENT, graph, prefix).items()}
 
@@ -151,6 +164,10 @@ def items_of_segment(state: State, digest: str) -> list[Term]:
     """As `items_in`, without parsing the rest."""
     pieces = state.blob(digest).split(f" {RDF.type} {LG.Item} .\n".encode())
     return [piece[piece.rfind(b"\n") + 1 :].decode() for piece in pieces[:-1]]
+
+
+def items_of_graphs(state: State, graphs: Iterable[Term]) -> set[Term]:
+    return {item for digest in segments(state, graphs, ITEMS).values() for item in items_of_segment(state, digest)}
 
 
 def provenance(graph: GraphRecord) -> Iterator[Triple]:

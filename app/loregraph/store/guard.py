@@ -2,7 +2,6 @@
 
 import random
 import re
-import string
 from collections.abc import Callable
 from itertools import accumulate
 
@@ -10,17 +9,20 @@ from loregraph.errors import UsageError
 
 DEEPEST_NESTING = 100
 
+# Without vowels, the respelling is never a keyword.
+_CONSONANTS = "bcdfghjklmnpqrstvwxz"
 _OUTBOUND = re.compile("service|load", re.IGNORECASE)
+_OUTBOUND_KEYWORD = re.compile(r"(?<![\w?$:@-])(?:service|load)(?:silent)?(?![\w:-])", re.IGNORECASE)
 _ESCAPED_LETTER = re.compile(r"\\(?:u|U0000)00([4-7][0-9a-fA-F])")
 _BRACKET_OR_OPAQUE = re.compile(
     r'''"""(?:\\.|[^\\])*?"""|\'\'\'(?:\\.|[^\\])*?\'\'\'|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|'''
-    r"<[A-Za-z][^<>\s]*>|#[^\n]*|\\.|([(\[{])|([)\]}])",
+    r"<[A-Za-z#/][^<>\s]*>|#[^\n]*|\\.|([(\[{])|([)\]}])",
     re.DOTALL,
 )
 
 
 def check(text: str, parse: Callable[[str], object]) -> None:
-    """`parse` raises SyntaxError for text that is not SPARQL.
+    """`parse` raises SyntaxError for text that is not SPARQL, and so may this.
 
     Oxigraph has no switch for SERVICE and LOAD, and no pattern finds just the keywords. So both words are respelled
     wherever they occur: in a name or a string that is harmless, and as a keyword it no longer parses.
@@ -33,17 +35,23 @@ def check(text: str, parse: Callable[[str], object]) -> None:
     if not _OUTBOUND.search(plain):
         return
     # Unguessable, or a query could declare the respelled word as a prefix.
-    letters = random.SystemRandom().choices(string.ascii_lowercase, k=len("service"))
+    letters = random.SystemRandom().choices(_CONSONANTS, k=len("service"))
 
     def respell(word: re.Match[str]) -> str:
         return "".join(new.upper() if old.isupper() else new for old, new in zip(word[0], letters, strict=False))
 
     try:
         parse(_OUTBOUND.sub(respell, plain))
-    except SyntaxError as error:
-        raise UsageError(
-            f"SERVICE and LOAD are switched off. If the query uses neither, it is not valid SPARQL: {brief(error)}"
-        ) from None
+    except SyntaxError:
+        # It is refused either way: the pattern only chooses the message.
+        if _OUTBOUND_KEYWORD.search(code_of(plain)):
+            raise UsageError("SERVICE and LOAD are switched off: a query cannot reach the network.") from None
+        raise
+
+
+def code_of(text: str) -> str:
+    """With spaces in place of its strings, IRIs and comments."""
+    return _BRACKET_OR_OPAQUE.sub(lambda match: match[1] or match[2] or " " * len(match[0]), text)
 
 
 def brief(error: SyntaxError) -> str:

@@ -1,6 +1,7 @@
 """Runs users' SPARQL in warm worker processes, because Oxigraph cannot cancel a query or bound its memory."""
 
 import json
+import signal
 import subprocess
 import sys
 import threading
@@ -8,11 +9,11 @@ import weakref
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import IO, Any, cast
+from typing import IO, Any, NamedTuple, cast
 
-from loregraph.errors import NotAcceptableError, QueryLimitError, UsageError
+from loregraph.errors import LoregraphError, NotAcceptableError, QueryLimitError, UsageError
 from loregraph.settings import QuerySettings
-from loregraph.store.snapshots import Snapshot
+from loregraph.store.snapshots import Lease, Snapshot
 
 LONGEST_QUERY = 1_000_000
 
@@ -32,6 +33,11 @@ class Answer:
         return [{name: term["value"] for name, term in row.items()} for row in solutions]
 
 
+class _Worker(NamedTuple):
+    process: subprocess.Popen[bytes]
+    lease: Lease
+
+
 class Workers:
     """The processes that answer for one snapshot. They end when this object does."""
 
@@ -39,7 +45,7 @@ class Workers:
         self._snapshot = snapshot
         self._settings = settings
         self._slots = threading.Semaphore(settings.workers)
-        self._idle: list[subprocess.Popen[bytes]] = []
+        self._idle: list[_Worker] = []
         weakref.finalize(self, _stop_all, self._idle)
 
     def query(
@@ -49,7 +55,7 @@ class Workers:
         return self._ask({"text": text, "accept": accept, "default": default_graphs, "named": named_graphs})
 
     def try_update(self, text: str, scratch: Path) -> tuple[str, str]:
-        """The N-Triples that an update would delete and insert. It runs on a copy, in `scratch`."""
+        """The N-Triples that an update would delete and insert. It may make the folder `scratch` to work in."""
         deleted, inserted = json.loads(self._ask({"text": text, "scratch": str(scratch)}).content)
         return deleted, inserted
 
@@ -72,12 +78,13 @@ class Workers:
 
     def _exchange(self, request: dict[str, Any]) -> tuple[dict[str, Any], bytes]:
         worker = self._take()
-        to_worker, from_worker = cast(IO[bytes], worker.stdin), cast(IO[bytes], worker.stdout)
+        process = worker.process
+        to_worker, from_worker = cast(IO[bytes], process.stdin), cast(IO[bytes], process.stdout)
         expired = threading.Event()
 
         def expire() -> None:
             expired.set()
-            worker.kill()
+            process.kill()
 
         timer = threading.Timer(self._settings.timeout, expire)
         timer.daemon = True
@@ -93,13 +100,19 @@ class Workers:
             _stop_all([worker])
             if not isinstance(error, OSError | ValueError | EOFError):
                 raise
-            raise self._why_stopped(expired.is_set()) from None
+            raise self._why_stopped(expired.is_set(), process.returncode) from None
         finally:
             timer.cancel()
-        self._idle.append(worker)
+        timer.join()
+        if expired.is_set():
+            _stop_all([worker])
+        else:
+            self._idle.append(worker)
         return header, content
 
-    def _why_stopped(self, expired: bool) -> QueryLimitError:
+    def _why_stopped(self, expired: bool, exit_code: int) -> LoregraphError:
+        if exit_code == -signal.SIGSEGV:
+            return UsageError("The query is too deeply nested, or chains too many parts.")
         settings = self._settings
         if expired:
             return QueryLimitError(f"The query was stopped after {settings.timeout:g} s (the setting query.timeout).")
@@ -108,20 +121,21 @@ class Workers:
             " or is too complex."
         )
 
-    def _take(self) -> subprocess.Popen[bytes]:
+    def _take(self) -> _Worker:
+        lease = self._snapshot.lease
         try:
-            while (worker := self._idle.pop()).poll() is not None:
+            while (worker := self._idle.pop()).process.poll() is not None or worker.lease is not lease:
                 _stop_all([worker])
             return worker
         except IndexError:
             limits = (self._settings.timeout, self._settings.memory_mb)
             # -P: a file in the user's folder must not stand in for a module.
-            command = [sys.executable, "-P", "-m", "loregraph.store.worker", self._snapshot.path, *limits]
+            command = [sys.executable, "-P", "-m", "loregraph.store.worker", *map(str, (lease.path, *limits))]
             pipe = subprocess.PIPE
-            return subprocess.Popen(list(map(str, command)), stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL)
+            return _Worker(subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL), lease)
 
 
-def _stop_all(workers: list[subprocess.Popen[bytes]]) -> None:
+def _stop_all(workers: list[_Worker]) -> None:
     for worker in workers:
-        worker.kill()
-        worker.communicate()
+        worker.process.kill()
+        worker.process.communicate()

@@ -3,15 +3,15 @@
 It reads one JSON request a line. Each reply is a line of JSON, then `size` bytes.
 """
 
-import io
 import json
 import sys
+from pathlib import Path
 from typing import Any
 
 from pyoxigraph import NamedNode, QueryResultsFormat, QueryTriples, RdfFormat, Store
 
 from loregraph.errors import NotAcceptableError, UsageError
-from loregraph.store import guard
+from loregraph.store import guard, updates
 from loregraph.store.terms import PREFIXES
 
 _TABLE_FORMATS = [QueryResultsFormat.JSON, QueryResultsFormat.XML, QueryResultsFormat.CSV, QueryResultsFormat.TSV]
@@ -35,17 +35,7 @@ def answer_query(store: Store, request: dict[str, Any]) -> tuple[str, bytes]:
 
 def try_update(store: Store, request: dict[str, Any]) -> tuple[str, bytes]:
     guard.check(request["text"], lambda text: Store().update(text, prefixes=PREFIXES))
-    store.backup(request["scratch"])
-    copy = Store(request["scratch"])
-    before = _lines(copy)
-    copy.update(request["text"], prefixes=PREFIXES)
-    after = _lines(copy)
-    changes = [b"".join(sorted(lines)).decode() for lines in (before - after, after - before)]
-    return "application/json", json.dumps(changes).encode()
-
-
-def _lines(store: Store) -> set[bytes]:
-    return set(io.BytesIO(store.dump(format=RdfFormat.N_QUADS) or b""))
+    return "application/json", json.dumps(updates.changes(store, request["text"], Path(request["scratch"]))).encode()
 
 
 def _reply(store: Store, request: dict[str, Any]) -> tuple[dict[str, Any], bytes]:
@@ -58,7 +48,7 @@ def _reply(store: Store, request: dict[str, Any]) -> tuple[dict[str, Any], bytes
     except (UsageError, ValueError, RuntimeError) as error:
         return {"refused": str(error)}, b""
     except OSError as error:
-        return {"stopped": f"The query cache cannot be read: {error}. It is safe to delete the cache folder."}, b""
+        return {"stopped": f"The query cache cannot be used: {error}. It is safe to delete the cache folder."}, b""
     return {"media_type": media_type}, content
 
 

@@ -98,7 +98,7 @@ def test_a_terminal_gets_progress_bars(tmp_path):
         os.close(terminal)
         shown = b""
         # Linux ends a terminal's output with an error.
-        with suppress(OSError), open(reader, "rb", 0) as screen:
+        with suppress(OSError), os.fdopen(reader, "rb", 0) as screen:
             while piece := screen.read(4096):
                 shown += piece
     assert all(stage in shown for stage in (b"reading", b"terms", b"taxonomy", b"rules", b"classify"))

@@ -35,6 +35,10 @@ class Edition:
         value: Value = self._opened[name]
         return value
 
+    def close(self) -> None:
+        if workers := self._opened.get("workers"):
+            workers.kill()
+
     @property
     def snapshot(self) -> Snapshot:
         return self._once("snapshot", lambda: Snapshots(self.folder).open(self.state))
@@ -97,7 +101,10 @@ class Edition:
 
     def find_label(self, name_or_iri: str) -> Term:
         labels = self.classifier.labels
-        return self._find("label", name_or_iri, [*labels.schemes])
+        heads = (atom for rule in self.classifier.model.reasoner.rules for atom in rule.head)
+        concluded = (atom[2] for atom in heads if atom[0] == LG.isClassified)
+        every_label = self._once("labels", lambda: list(dict.fromkeys([*labels.schemes, *concluded])))
+        return self._find("label", name_or_iri, every_label)
 
     def find_scheme(self, name_or_iri: str) -> Term:
         def every_scheme() -> list[Term]:

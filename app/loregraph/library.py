@@ -213,6 +213,12 @@ class Library:
     def exists(self) -> bool:
         return self._database.head().commit > 0
 
+    def close(self) -> None:
+        """Stop running queries, and let go of the files. The next call opens them again."""
+        edition, self._edition = self._edition, None
+        if edition:
+            edition.close()
+
     def _require_library(self) -> None:
         self._read()
 
@@ -221,13 +227,15 @@ class Library:
         if not state.commit:
             raise NotFoundError(f"There is no library in {self.path}. Make one with `loregraph build PATH`.")
         with self._lock:
-            if self._edition is None or self._edition.state.token != state.token:
-                self._edition = Edition(self.path, state)
-            return self._edition
+            edition = self._edition
+            if edition is None or edition.state.token != state.token:
+                edition = self._edition = Edition(self.path, state)
+            return edition
 
     def _writer(self) -> "Writer":
         from loregraph.writer import Writer
 
+        self._edition = None  # so that its snapshot can go once the change is made
         return Writer(self.path, self._progress)
 
     def _classify(
@@ -237,6 +245,8 @@ class Library:
             raise UsageError("The limit must be at least 1, and the threshold from 0 to 1.")
         edition = self._read()
         if not edition.classifier.has_learned:
-            raise UsageError("The library has learned no rules yet. Run `loregraph build` first.")
+            raise UsageError(
+                "The library has learned no rules yet, or only with an earlier version. Run `loregraph build` first."
+            )
         within = None if scheme is None else edition.find_scheme(scheme)
         return list(edition.classifier.classify(triples, within, limit, threshold))

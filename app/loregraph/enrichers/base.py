@@ -68,7 +68,7 @@ class Enricher(ABC, Generic[Options, Model]):
     """Whether `fit` reads only `View.knowledge`, and is cheap enough to run again whenever that changes."""
     settings_type: type[Options]
     model_type: type[Model]
-    """A dataclass of arrays, CSR matrices and JSON values."""
+    """A dataclass of arrays, CSR matrices and JSON values. Give `compare=False` to fields that `apply` never reads."""
 
     def __init__(self, settings: Options) -> None:
         self.settings = settings

@@ -1,6 +1,6 @@
 """`classify`: runs every SWRL rule in the graph, and stores what follows."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -24,7 +24,7 @@ class ClassifyModel:
     rule_rows: list[Any]
     knowledge: list[Triple]
     retracted: list[Triple]
-    label_fields: dict[str, Any]
+    label_fields: dict[str, Any] = field(compare=False)
 
     @cached_property
     def reasoner(self) -> Reasoner:

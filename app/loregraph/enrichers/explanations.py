@@ -4,6 +4,7 @@ import math
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import takewhile
 from typing import Any
 
 import numpy as np
@@ -16,6 +17,7 @@ from loregraph.enrichers.view import LibraryView
 from loregraph.reasoning import wording
 from loregraph.reasoning.rules import Rule
 from loregraph.results import Classification, Evidence, Match, Named, Tag
+from loregraph.store import graphs
 from loregraph.store.items import read_items
 from loregraph.store.terms import LG, Term, Triple, value_of
 from loregraph.text.phrases import Mentions
@@ -34,11 +36,15 @@ class Classifier:
 
     def __init__(self, view: LibraryView, enrichers: dict[str, AnyEnricher]) -> None:
         self._view = view
-        inputs = [name for name in enrichers if name in Classify.after]
-        self._models = {name: view.model(name) for name in inputs}
-        view.upstream = [name for name in inputs if self._models[name] is not None]
-        self._enrichers = [enrichers[name] for name in view.upstream]
-        self.model: ClassifyModel = view.model(Classify.name) or enrichers[Classify.name].fit(view, None).model
+        versions = {r.name: r.version for r in graphs.records(view.state).values() if r.kind == "enricher"}
+        view.upstream = [name for name in takewhile(Classify.name.__ne__, enrichers) if name in versions]
+        # Another version's model may have other fields. Its triples still hold, and the next change refits it.
+        readable = {name for name in enrichers if versions.get(name) == enrichers[name].version}
+        self._enrichers = [enrichers[name] for name in view.upstream] if readable.issuperset(view.upstream) else []
+        self._models = {enricher.name: view.model(enricher.name) for enricher in self._enrichers}
+        self.model: ClassifyModel = (
+            view.model(Classify.name) if Classify.name in readable else enrichers[Classify.name].fit(view, None).model
+        )
         self.labels = self.model.labels
 
     @property
@@ -47,7 +53,7 @@ class Classifier:
 
     @cached_property
     def language(self) -> str:
-        terms: TermsModel | None = self._models[Terms.name]
+        terms: TermsModel | None = self._models.get(Terms.name)
         return terms.language if terms else "en"
 
     def classify(
@@ -61,7 +67,7 @@ class Classifier:
         for rule, (subject, predicate, label) in closure.firings:
             if predicate == LG.isClassified:
                 rules_of[subject].setdefault(label, []).append(rule)
-        texts = _Texts(batch) if self._models[Terms.name] else None
+        texts = _Texts(batch) if Terms.name in self._models else None
         for row, item in enumerate(batch.items):
             reasons = _Reasons(self, batch, texts, row, rules_of[item.iri])
             scores = {

@@ -12,6 +12,7 @@ from loregraph.ingest.languages import language_tag
 from loregraph.ingest.minting import LABEL_TYPES, Minter
 from loregraph.ingest.rdf import parse_rdf
 from loregraph.ingest.reading import Warn
+from loregraph.store.dump_format import is_dump
 from loregraph.store.terms import LG, RDF, SCHEMA, SKOS, Term, Triple, is_iri, literal, mint, value_of
 
 RDF_FORMATS = {
@@ -35,6 +36,8 @@ _XML_START = re.compile(rb"\W*<(?:[?!]|[\w:.-]+\s)")
 def read_linked_data(data: bytes, path: str, minter: Minter, warn: Warn) -> list[Triple]:
     if not data.strip():
         raise UnreadableError("It is empty.")
+    if is_dump(data):
+        raise UnreadableError("It is the export of a whole library. To restore it, add it by itself.")
     name = PurePosixPath(path[:-3] if suffix_of(path) == ".gz" else path)
     syntax = RDF_FORMATS[name.suffix.lower()]
     # Protégé calls a file .owl whatever its syntax.

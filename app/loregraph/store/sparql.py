@@ -46,7 +46,13 @@ class Workers:
         self._settings = settings
         self._slots = threading.Semaphore(settings.workers)
         self._idle: list[_Worker] = []
+        self._started: weakref.WeakSet[subprocess.Popen[bytes]] = weakref.WeakSet()
         weakref.finalize(self, _stop_all, self._idle)
+
+    def kill(self) -> None:
+        """Busy workers too; their queries fail."""
+        for process in list(self._started):
+            process.kill()
 
     def query(
         self, text: str, accept: Sequence[str], default_graphs: Sequence[str] = (), named_graphs: Sequence[str] = ()
@@ -132,7 +138,9 @@ class Workers:
             # -P: a file in the user's folder must not stand in for a module.
             command = [sys.executable, "-P", "-m", "loregraph.store.worker", *map(str, (lease.path, *limits))]
             pipe = subprocess.PIPE
-            return _Worker(subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL), lease)
+            process = subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL)
+            self._started.add(process)
+            return _Worker(process, lease)
 
 
 def _stop_all(workers: list[_Worker]) -> None:

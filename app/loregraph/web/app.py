@@ -41,6 +41,7 @@ async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
         background.start_soon(_warm, app.state.library)
         yield
         background.cancel_scope.cancel()
+        app.state.library.close()
 
 
 async def _warm(library: Library) -> None:

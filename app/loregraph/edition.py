@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from loregraph.errors import NotFoundError, UsageError
-from loregraph.results import ItemDetails, RuleDetails, Tree
+from loregraph.results import ItemDetails, Tree
 from loregraph.settings import QuerySettings, SettingsFile
 from loregraph.store.database import State
 from loregraph.store.graphs import items_in
@@ -28,7 +28,8 @@ class Edition:
         self._opened: dict[str, Any] = {}
         self._locks: dict[str, threading.Lock] = {}
 
-    def _once(self, name: str, open_it: Callable[[], Value]) -> Value:
+    def once(self, name: str, open_it: Callable[[], Value]) -> Value:
+        """Keeps a value for as long as this commit is the newest."""
         with self._locks.setdefault(name, threading.Lock()):
             if name not in self._opened:
                 self._opened[name] = open_it()
@@ -41,11 +42,11 @@ class Edition:
 
     @property
     def snapshot(self) -> Snapshot:
-        return self._once("snapshot", lambda: Snapshots(self.folder).open(self.state))
+        return self.once("snapshot", lambda: Snapshots(self.folder).open(self.state))
 
     @property
     def workers(self) -> Workers:
-        return self._once(
+        return self.once(
             "workers", lambda: Workers(self.snapshot, SettingsFile(self.folder).table("query", QuerySettings))
         )
 
@@ -58,7 +59,7 @@ class Edition:
 
             return Classifier(LibraryView(self.state), configured(SettingsFile(self.folder)))
 
-        return self._once("classifier", load)
+        return self.once("classifier", load)
 
     def solutions(self, name: str, parameters: Mapping[str, object]) -> list[dict[str, Any]]:
         """Of a bundled query, which is trusted and so needs no worker."""
@@ -74,23 +75,24 @@ class Edition:
             counts = {row["label"].value: int(row["items"].value) for row in self.solutions("library/item-counts", {})}
             return build_tree(self.classifier.labels, counts, self.classifier.language)
 
-        return self._once("tree", build)
+        return self.once("tree", build)
 
     def item(self, id_or_iri: str) -> ItemDetails:
+        from loregraph.enrichers.explanations import Selection
         from loregraph.store.items import read_items
 
-        triples = self._stated(self._find_item(id_or_iri))
+        triples = self.stated(self.find_item(id_or_iri))
         (item,) = read_items(triples)
-        (classified,) = self.classifier.classify(triples, None, None, 0)
+        (classified,) = self.classifier.classify(triples, Selection())
         return ItemDetails(value_of(item.iri), item.id, item.title, item.body, item.language, classified.labels)
 
-    def _stated(self, item: Term) -> list[Triple]:
+    def stated(self, item: Term) -> list[Triple]:
         rows = self.solutions("library/stated", {"item": value_of(item)})
         return [(item, str(row["property"]), str(row["value"])) for row in rows]
 
-    def _find_item(self, id_or_iri: str) -> Term:
+    def find_item(self, id_or_iri: str) -> Term:
         with suppress(ValueError):
-            if items_in(self._stated(iri(id_or_iri))):
+            if items_in(self.stated(iri(id_or_iri))):
                 return iri(id_or_iri)
         found = [str(row["item"]) for row in self.solutions("library/find-item", {"id": id_or_iri})]
         if not found:
@@ -103,14 +105,14 @@ class Edition:
         labels = self.classifier.labels
         heads = (atom for rule in self.classifier.model.reasoner.rules for atom in rule.head)
         concluded = (atom[2] for atom in heads if atom[0] == LG.isClassified)
-        every_label = self._once("labels", lambda: list(dict.fromkeys([*labels.schemes, *concluded])))
+        every_label = self.once("labels", lambda: list(dict.fromkeys([*labels.schemes, *concluded])))
         return self._find("label", name_or_iri, every_label)
 
     def find_scheme(self, name_or_iri: str) -> Term:
         def every_scheme() -> list[Term]:
             return sorted({scheme for schemes in self.classifier.labels.schemes.values() for scheme in schemes})
 
-        return self._find("scheme", name_or_iri, self._once("schemes", every_scheme))
+        return self._find("scheme", name_or_iri, self.once("schemes", every_scheme))
 
     def _find(self, kind: str, wanted: str, among: list[Term]) -> Term:
         """By IRI, by name in any language, or by the last part of the IRI."""
@@ -126,24 +128,3 @@ class Edition:
             known = f" There are: {', '.join(map(local_name, among)) or 'none'}." if kind == "scheme" else ""
             raise NotFoundError(f"There is no {kind} “{wanted}”.{known}")
         return found[0]
-
-    def rules(self, label: str | None) -> list[RuleDetails]:
-        from loregraph.reasoning.syntax import write_rule
-        from loregraph.reasoning.wording import sentence
-
-        classifier = self.classifier
-        rules = classifier.model.reasoner.rules
-        if label is not None:
-            wanted = (LG.isClassified, self.find_label(label))
-            rules = [rule for rule in rules if any(atom[::2] == wanted for atom in rule.head)]
-        return [
-            RuleDetails(
-                value_of(rule.iri),
-                rule.kind_name,
-                write_rule(rule.body, rule.head),
-                sentence(rule, classifier.labels),
-                rule.confidence,
-                rule.support,
-            )
-            for rule in rules
-        ]

@@ -4,10 +4,11 @@ import os
 import threading
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypedDict, Unpack
 
 from loregraph.edition import Edition
 from loregraph.errors import NotFoundError, UsageError
+from loregraph.operations.querying import answer
 from loregraph.progress import Progress, silent
 from loregraph.results import (
     Classification,
@@ -27,11 +28,13 @@ from loregraph.store import graphs
 from loregraph.store.database import FORMAT_VERSION, Commit, Database
 from loregraph.store.queries import NamedQuery, named_queries
 from loregraph.store.sparql import Answer
-from loregraph.store.terms import Triple
 
 if TYPE_CHECKING:
     from rdflib import Graph
 
+    from loregraph.results.curation import Preview, RuleChange, RuleShown
+    from loregraph.results.evaluation import Evaluation, SchemeDetails
+    from loregraph.results.proofs import Explanation
     from loregraph.writer import Writer
 
 PathLike = str | os.PathLike[str]
@@ -45,6 +48,25 @@ QUERY_FORMATS = {
     "nt": ("application/n-triples",),
 }
 """The media types of each format's name: for a table or a yes or no, then for a graph."""
+
+
+class ClassifyOptions(TypedDict, total=False):
+    scheme: str | None
+    """The name or IRI of the one scheme whose labels are wanted."""
+    limit: int | None
+    """The most labels for an item: 10 unless given, and None for all."""
+    threshold: float | None
+    """The lowest score. Unless given, each scheme has its own."""
+    label_language: str | None
+    without: Sequence[str]
+    """Labels to leave out, with everything below them."""
+
+
+class ExportOptions(TypedDict, total=False):
+    private: bool
+    inferences: bool
+    branch: str | None
+    sample: int | None
 
 
 class Library:
@@ -83,41 +105,24 @@ class Library:
         self._require_library()
         return self._writer().undo()
 
-    def classify(
-        self, *paths: PathLike, scheme: str | None = None, limit: int | None = 10, threshold: float = 0
-    ) -> Classified:
+    def classify(self, *paths: PathLike, **options: Unpack[ClassifyOptions]) -> Classified:
         """Classify the items of files and folders, without storing them."""
-        from loregraph.ingest import read_source
-        from loregraph.ingest.sources import located
+        from loregraph.operations.classifying import classify_files
 
-        result = Classified([], [], [])
-        for path in map(Path, paths):
-            reading = read_source(path, "", self._progress)
-            triples = [triple for member in reading.members for triple in member.triples]
-            result.items += self._classify(triples, scheme, limit, threshold)
-            result.refused += located(path, reading.refused)
-            result.warnings += located(path, reading.warnings)
-        return result
+        return classify_files(self._read(), map(Path, paths), self._progress, **options)
 
     def classify_records(
-        self,
-        records: Iterable[Mapping[str, object]],
-        *,
-        scheme: str | None = None,
-        limit: int | None = 10,
-        threshold: float = 0,
+        self, records: Iterable[Mapping[str, object]], **options: Unpack[ClassifyOptions]
     ) -> list[Classification]:
         """Classify records with the keys of JSON Lines rows: `id`, `title`, `text` and `language`."""
         from loregraph.ingest import read_texts
+        from loregraph.operations.classifying import classify_triples
 
-        return self._classify(read_texts(records, ""), scheme, limit, threshold)
+        return classify_triples(self._read(), read_texts(records, ""), **options)
 
-    def classify_text(
-        self, text: str, title: str = "", *, scheme: str | None = None, limit: int | None = 10, threshold: float = 0
-    ) -> list[Tag]:
+    def classify_text(self, text: str, title: str = "", **options: Unpack[ClassifyOptions]) -> list[Tag]:
         """The labels of one text, best first."""
-        record = {"title": title, "text": text}
-        return self.classify_records([record], scheme=scheme, limit=limit, threshold=threshold)[0].labels
+        return self.classify_records([{"title": title, "text": text}], **options)[0].labels
 
     def query(
         self,
@@ -127,6 +132,7 @@ class Library:
         format: str | Sequence[str] = "json",
         default_graphs: Sequence[str] = (),
         named_graphs: Sequence[str] = (),
+        reasoning: str = "stored",
     ) -> Answer:
         """Answer SPARQL, or a named query. `format` is one of `QUERY_FORMATS`, or media types, best first."""
         if isinstance(format, str) and format not in QUERY_FORMATS:
@@ -138,7 +144,7 @@ class Library:
         elif parameters:
             raise UsageError("Only named queries take parameters.")
         accept = QUERY_FORMATS[format] if isinstance(format, str) else format
-        return self._read().workers.query(query, accept, default_graphs, named_graphs)
+        return answer(self._read(), query, accept, default_graphs, named_graphs, reasoning)
 
     @staticmethod
     def queries() -> dict[str, NamedQuery]:
@@ -168,19 +174,76 @@ class Library:
 
     def rules(self, label: str | None = None) -> list[RuleDetails]:
         """All rules, or those that conclude the label with this name or IRI."""
-        return self._read().rules(label)
+        from loregraph.operations.rule_editing import list_rules
 
-    def export(self, format: str, *, private: bool = False, inferences: bool = True) -> Iterator[bytes]:
+        return list_rules(self._read(), label)
+
+    def show_rule(self, name: str) -> "RuleShown":
+        """A rule in full, by its IRI or the last part of it."""
+        from loregraph.operations.rule_editing import show_rule
+
+        return show_rule(self._read(), name)
+
+    def test_rule(self, swrl: str) -> "Preview":
+        """What adding a rule would change. Nothing is stored."""
+        from loregraph.operations.rule_editing import preview
+
+        return preview(self._read(), swrl)
+
+    def add_rule(self, swrl: str, name: str | None = None, comment: str = "") -> "RuleChange":
+        """Add a rule or a veto, in SWRL's readable syntax. It takes effect at once."""
+        from loregraph.operations.rule_editing import add_rule
+
+        return add_rule(self._read, self._writer(), swrl, name, comment)
+
+    def disable_rule(self, name: str) -> "RuleChange":
+        """Switch a rule off, in later builds too."""
+        from loregraph.operations.rule_editing import switch_rule
+
+        return switch_rule(self._read, self._writer(), name, enabled=False)
+
+    def enable_rule(self, name: str) -> "RuleChange":
+        from loregraph.operations.rule_editing import switch_rule
+
+        return switch_rule(self._read, self._writer(), name, enabled=True)
+
+    def correct(self, item: str, *, add: Sequence[str] = (), remove: Sequence[str] = ()) -> Report:
+        """Give an item labels, or take labels from it. It takes effect at once, and trains the next build."""
+        from loregraph.operations.corrections import correct
+
+        return correct(self._read, self._writer(), item, add, remove)
+
+    def explain(self, item: str, label: str) -> "Explanation":
+        """The proof that an item has a label, or what is missing."""
+        from loregraph.operations.explaining import explain
+
+        return explain(self._read(), item, label)
+
+    def evaluate(
+        self, *paths: PathLike, scheme: str | None = None, k: int = 5, threshold: float | None = None, folds: int = 5
+    ) -> "Evaluation":
+        """Measure classification against the subjects in files, or with none, by cross-validation."""
+        from loregraph.operations.evaluating import evaluate
+
+        return evaluate(self._read(), [Path(path) for path in paths], scheme, k, threshold, folds, self._progress)
+
+    def schemes(self) -> "list[SchemeDetails]":
+        """The concept schemes, without their hierarchies."""
+        from loregraph.operations.schemes import list_schemes
+
+        return list_schemes(self._read())
+
+    def export(self, format: str, **options: Unpack[ExportOptions]) -> Iterator[bytes]:
         """The library as jsonl, nq, ttl, skos or owl, in pieces."""
-        from loregraph.export.formats import exported
+        from loregraph.operations.exporting import export
 
-        return exported(self._read().state, format, private, inferences)
+        return export(self._read(), format, **options)
 
-    def export_to(self, file: PathLike, format: str, *, private: bool = False, inferences: bool = True) -> None:
+    def export_to(self, file: PathLike, format: str, **options: Unpack[ExportOptions]) -> None:
         """As `export`. A file of that name is replaced only once the new one is whole."""
         from loregraph.export.files import write_whole
 
-        write_whole(Path(file), self.export(format, private=private, inferences=inferences))
+        write_whole(Path(file), self.export(format, **options))
 
     def verify(self) -> Verification:
         """Have HermiT reason over the OWL export, and compare its classifications with ours. It needs Java."""
@@ -237,16 +300,3 @@ class Library:
 
         self._edition = None  # so that its snapshot can go once the change is made
         return Writer(self.path, self._progress)
-
-    def _classify(
-        self, triples: list[Triple], scheme: str | None, limit: int | None, threshold: float
-    ) -> list[Classification]:
-        if (limit is not None and limit < 1) or not 0 <= threshold <= 1:
-            raise UsageError("The limit must be at least 1, and the threshold from 0 to 1.")
-        edition = self._read()
-        if not edition.classifier.has_learned:
-            raise UsageError(
-                "The library has learned no rules yet, or only with an earlier version. Run `loregraph build` first."
-            )
-        within = None if scheme is None else edition.find_scheme(scheme)
-        return list(edition.classifier.classify(triples, within, limit, threshold))

@@ -42,7 +42,7 @@ class Writer:
 
     def build(self, paths: Sequence[Path], only: Sequence[str] | None, name: str | None) -> Report:
         wanted = with_requirements(only)
-        with self._commit() as transaction:
+        with self._commit(index=only is None) as transaction:
             self._store(transaction, paths, name, None)
             if self._report.sources or not self._report.refused:
                 self._enrich(transaction, "build", wanted | (self._built(transaction) if only is None else set()))
@@ -81,12 +81,12 @@ class Writer:
         return undone
 
     @contextmanager
-    def _commit(self) -> Iterator[Transaction]:
+    def _commit(self, index: bool = True) -> Iterator[Transaction]:
         with self._database.write(self._wait) as transaction, _without_collector():
             shutil.rmtree(self._scratch, ignore_errors=True)  # a killed update's copy of the graph
             yield transaction
-        # So that the first query after a change is as quick as any.
-        if (head := self._database.head()).commit:
+        # So that the first query after a change is as quick as any. A partial build leaves it to that query.
+        if index and (head := self._database.head()).commit:
             self._progress("indexing", 0, 1)
             try:
                 Snapshots(self._folder).open(head)

@@ -2,6 +2,7 @@
 
 import os
 import sys
+from importlib import import_module
 
 from loregraph.errors import LoregraphError, UsageError
 
@@ -9,7 +10,8 @@ from loregraph.errors import LoregraphError, UsageError
 def main() -> None:
     # Before numpy loads: idle BLAS threads spin, and nothing here is quicker for them.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    from loregraph.cli import changing, reading, serving  # noqa: F401 (they register the commands)
+    for commands in ("serving", "changing", "reading", "querying", "curating", "evaluating", "exporting"):
+        import_module(f"loregraph.cli.{commands}")  # which registers them
     from loregraph.cli.common import app, warn
 
     for stream in (sys.stdout, sys.stderr):

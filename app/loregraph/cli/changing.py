@@ -23,15 +23,16 @@ def build(
     names = None if only is None else [name.strip() for name in only.split(",")]
     with opened(context, library) as lore:
         report = lore.build(*paths or [], only=names)
-    present_build(lore, report)
+    present_build(lore, report, with_totals=only is None)
 
 
-def present_build(library: "Library", report: "Report") -> None:
+def present_build(library: "Library", report: "Report", with_totals: bool = True) -> None:
     if report.fitted or report.sources or not report.refused:
         _print_sources(report)
         print(f"Ran {', '.join(report.fitted)}." if report.fitted else "Everything is up to date.")
-        totals = library.select("overview")[0]
-        print("The library has", ", ".join(counted(int(count), name[:-1]) for name, count in totals.items()) + ".")
+        if with_totals:
+            totals = library.select("overview")[0]
+            print("The library has", ", ".join(counted(int(count), name[:-1]) for name, count in totals.items()) + ".")
     _finish(report)
 
 

@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import Any
 
 from loregraph.enrichers.base import Batch, Enricher, Fitted, View
+from loregraph.enrichers.induction import Induction
 from loregraph.enrichers.rules import Rules
 from loregraph.enrichers.taxonomy import Taxonomy
 from loregraph.enrichers.terms import Terms
@@ -49,7 +50,7 @@ def closure_of(batch: Batch, model: ClassifyModel) -> Closure:
 
 class Classify(Enricher[Settings, ClassifyModel]):
     name = "classify"
-    after = (Terms.name, Taxonomy.name, Rules.name)
+    after = (Terms.name, Taxonomy.name, Rules.name, Induction.name)
     by_default = True
     follows_knowledge = True
     settings_type = Settings

@@ -5,18 +5,18 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import takewhile
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from loregraph.enrichers.base import AnyEnricher, Batch
+from loregraph.enrichers.base import Any, Batch
 from loregraph.enrichers.classify import Classify, ClassifyModel, closure_of
 from loregraph.enrichers.taxonomy import Taxonomy, TaxonomyModel, placement_of
 from loregraph.enrichers.terms import Terms, TermsModel, use_of
 from loregraph.enrichers.view import LibraryView
 from loregraph.reasoning import wording
 from loregraph.reasoning.rules import Rule
-from loregraph.results import Classification, Evidence, Match, Named, Tag
+from loregraph.results import Classification, Evidence, Match, Named, Tag, Weighing
 from loregraph.store import graphs
 from loregraph.store.items import read_items
 from loregraph.store.terms import LG, Term, Triple, value_of
@@ -29,6 +29,16 @@ _INDIRECT = 0.6
 """A label that the text does not name ranks below one that it does."""
 _TOPIC_TERMS_SHOWN = 6
 _MATCHES_SHOWN = 20
+
+
+class Selection(NamedTuple):
+    """Which labels to give."""
+
+    scheme: Term | None = None
+    limit: int | None = None
+    threshold: float | None = None
+    language: str | None = None
+    without: frozenset[Term] = frozenset()
 
 
 class Classifier:
@@ -56,9 +66,12 @@ class Classifier:
         terms: TermsModel | None = self._models.get(Terms.name)
         return terms.language if terms else "en"
 
-    def classify(
-        self, triples: list[Triple], scheme: Term | None, limit: int | None, threshold: float
-    ) -> Iterator[Classification]:
+    def weigh(self, triples: list[Triple], label: Term) -> Weighing | None:
+        """None if the label has no weighted rule."""
+        return None
+
+    def classify(self, triples: list[Triple], selection: Selection) -> Iterator[Classification]:
+        scheme, limit, threshold = selection.scheme, selection.limit, selection.threshold or 0
         batch = Batch(read_items(triples), self._models.get, list(triples))
         for enricher in self._enrichers:
             batch.facts += self._view.visible(list(enricher.apply(self._models[enricher.name], batch)))

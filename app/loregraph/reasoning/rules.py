@@ -32,6 +32,7 @@ KIND_NAMES = {
     LG.NameRule: "name",
     LG.AlphaRule: "alpha",
     LG.BetaRule: "beta",
+    LG.InducedRule: "induced",
     LG.Rule: "written",
 }
 

@@ -46,6 +46,7 @@ RDFS = Namespace("http://www.w3.org/2000/01/rdf-schema#")
 SCHEMA = Namespace("https://schema.org/")
 SKOS = Namespace("http://www.w3.org/2004/02/skos/core#")
 SWRL = Namespace("http://www.w3.org/2003/11/swrl#")
+SWRLA = Namespace("http://swrl.stanford.edu/ontologies/3.3/swrla.owl#")
 SWRLB = Namespace("http://www.w3.org/2003/11/swrlb#")
 WORDNET = Namespace("http://wordnet-rdf.princeton.edu/wn30/")
 XSD = Namespace("http://www.w3.org/2001/XMLSchema#")
@@ -60,6 +61,7 @@ PREFIXES = {
     "schema": SCHEMA.base,
     "skos": SKOS.base,
     "swrl": SWRL.base,
+    "swrla": SWRLA.base,
     "swrlb": SWRLB.base,
     "wn": WORDNET.base,
     "xsd": XSD.base,

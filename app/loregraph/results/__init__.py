@@ -49,6 +49,18 @@ class Classification:
 
 
 @dataclass
+class Weighing:
+    """What a label's weighted rule makes of an item, whether or not that is enough."""
+
+    rule: str
+    score: float
+    threshold: float
+    evidence: list[Evidence]
+    missing: list[str]
+    """The rule's heaviest terms that the item lacks."""
+
+
+@dataclass
 class ItemDetails:
     iri: str
     id: str

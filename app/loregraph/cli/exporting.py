@@ -1,0 +1,53 @@
+"""Commands that write a library out."""
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from loregraph.cli.common import (
+    LibraryOption,
+    app,
+    counted,
+    opened,
+    print_table,
+)
+from loregraph.errors import UsageError
+
+if TYPE_CHECKING:
+    pass
+
+_EXPORT_SUFFIXES = {".jsonl": "jsonl", ".nq": "nq", ".ttl": "ttl", ".owl": "owl"}
+
+
+@app.command()
+def export(
+    context: typer.Context,
+    format: Annotated[str | None, typer.Option(help="jsonl, nq, ttl, skos or owl. [default: by --output]")] = None,
+    output: Annotated[Path | None, typer.Option(metavar="FILE", help="[default: standard output]")] = None,
+    private: Annotated[bool, typer.Option("--private", help="With nq: include the private graphs.")] = False,
+    inferences: Annotated[bool, typer.Option(help="With owl: state what the rules conclude.")] = True,
+    library: LibraryOption = None,
+) -> None:
+    """Write the library out, for Protégé, other tools or a backup."""
+    format = format or _EXPORT_SUFFIXES.get(output.suffix.lower() if output else "")
+    if format is None:
+        raise UsageError("Choose a --format: jsonl, nq, ttl, skos or owl.")
+    with opened(context, library) as lore:
+        if output:
+            lore.export_to(output, format.lower(), private=private, inferences=inferences)
+        else:
+            sys.stdout.buffer.writelines(lore.export(format.lower(), private=private, inferences=inferences))
+
+
+@app.command()
+def verify(context: typer.Context, library: LibraryOption = None) -> None:
+    """Check the classifications with HermiT (small libraries; needs Java)."""
+    with opened(context, library) as lore:
+        found = lore.verify()
+    print(f"HermiT agrees on {counted(found.agreed, 'classification')}." if found.consistent else "It is inconsistent.")
+    differences = {"only Loregraph": found.only_ours, "only HermiT": found.only_theirs}
+    print_table([[who, *pair] for who, pairs in differences.items() for pair in pairs])
+    if not found.consistent or any(differences.values()):
+        raise typer.Exit(1)

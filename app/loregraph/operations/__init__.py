@@ -1,0 +1,1 @@
+"""What `Library` does beyond reading and writing, one module for each group of methods."""

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from loregraph.enrichers.base import Any, Batch
+from loregraph.enrichers.base import AnyEnricher, Batch
 from loregraph.enrichers.classify import Classify, ClassifyModel, closure_of
 from loregraph.enrichers.taxonomy import Taxonomy, TaxonomyModel, placement_of
 from loregraph.enrichers.terms import Terms, TermsModel, use_of

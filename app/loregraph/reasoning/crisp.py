@@ -6,18 +6,11 @@ from itertools import chain
 import numpy as np
 from scipy.sparse import csr_array
 
-from loregraph.reasoning.rules import Rule, is_variable
+from loregraph.reasoning.rules import Rule
 from loregraph.store.terms import Term
 from loregraph.text.tokens import Array
 
 _ROWS_AT_ONCE = 5000
-
-
-def is_crisp(rule: Rule) -> bool:
-    """Whether every atom has the form `property(?x, constant)`, with the same ?x."""
-    atoms = rule.body + rule.head
-    subject = atoms[0][1] if rule.body else "no body"
-    return is_variable(subject) and all(len(a) == 3 and a[1] == subject and not is_variable(a[2]) for a in atoms)
 
 
 class CrispRules:

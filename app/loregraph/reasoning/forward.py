@@ -4,15 +4,22 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from collections.abc import Set as AbstractSet
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import NamedTuple
 
-from loregraph.reasoning.crisp import CrispRules, is_crisp
+from loregraph.reasoning.crisp import CrispRules
 from loregraph.reasoning.facts import Facts, Pair, by_predicate
 from loregraph.reasoning.joins import Bindings
-from loregraph.reasoning.rules import Rule
+from loregraph.reasoning.limits import Budget
+from loregraph.reasoning.rules import OVERRIDING, Atom, Rule, RunawayRuleError, is_builtin, is_crisp, runnable
+from loregraph.reasoning.selection import RuleIndex, needs_of
+from loregraph.reasoning.values import TooMuchError, canonical_triple
 from loregraph.store.terms import LG, Term, Triple
 
 News = dict[Term, list[Pair]]
+
+# Their firings are many, and are the reason for no label.
+_UNREPORTED = (LG.StandingRule, LG.InducedRule)
 
 
 class Firing(NamedTuple):
@@ -25,51 +32,108 @@ class Closure:
     facts: Facts
     derived: list[Triple] = field(default_factory=list)
     firings: list[Firing] = field(default_factory=list)
-    """Each time a rule other than a standing one reached a conclusion, new or not."""
+    """Each time a rule other than a standing or induced one reached a conclusion, new or not."""
+    withheld: set[Triple] = field(default_factory=set)
+    """The `lg:isClassified` triples that are vetoed or retracted, whether or not a rule would conclude them."""
+
+    def fired_rules(self) -> list[Triple]:
+        fired = ((conclusion[0], LG.firedRule, rule.iri) for rule, conclusion in self.firings if rule.is_recorded)
+        return list(dict.fromkeys(fired))
+
+
+class Relevance:
+    """Keeps the triples that some rules could match, and those that vetoes depend on."""
+
+    def __init__(self, rules: Iterable[Rule]) -> None:
+        needs = needs_of(rules)
+        self._whole = {LG.vetoed, *OVERRIDING, *(predicate for predicate, value in needs if value is None)}
+        self._values: dict[Term, set[Term | None]] = defaultdict(set)
+        for predicate, value in needs:
+            self._values[predicate].add(value)
+
+    def __call__(self, triples: Iterable[Triple]) -> list[Triple]:
+        whole, values = self._whole, self._values
+        read = (t if t[2][0] == "<" else canonical_triple(t) for t in triples if t[1] in values or t[1] in whole)
+        return [t for t in read if t[1] in whole or t[2] in values[t[1]]]
 
 
 class Reasoner:
-    def __init__(self, rules: Sequence[Rule]) -> None:
-        self.rules = rules
-        self._crisp = CrispRules([rule for rule in rules if is_crisp(rule)])
-        self._general = [rule for rule in rules if not is_crisp(rule)]
-        self._wanted: dict[Term, set[Term]] = defaultdict(set)
-        for predicate, *arguments in (atom for rule in rules for atom in rule.body):
-            self._wanted[predicate].add("?" if arguments[-1][0] == "?" else arguments[-1])
+    """Runs the enabled ones of some rules."""
 
-    def relevant(self, triples: Iterable[Triple]) -> list[Triple]:
-        """Those that some rule's body could match."""
-        wanted = self._wanted
-        return [t for t in triples if t[1] in wanted and ("?" in wanted[t[1]] or t[2] in wanted[t[1]])]
+    def __init__(self, rules: Sequence[Rule]) -> None:
+        self.rules = [runnable(rule) for rule in rules if rule.enabled]
+        self.relevant = Relevance(self.rules)
+        crisp: list[Rule] = []
+        self._general: list[Rule] = []
+        for rule in self.rules:
+            (crisp if is_crisp(rule) else self._general).append(rule)
+        self._crisp = CrispRules(crisp)
+        self._unconditional = [rule for rule in self._general if all(map(is_builtin, rule.body))]
+
+    @cached_property
+    def _vetoing(self) -> "Reasoner | None":
+        if any(atom[0] == LG.vetoed for rule in self.rules for atom in rule.head):
+            return Reasoner(RuleIndex(self.rules).leading_to(LG.vetoed))
+        return None
 
     def close(
         self, triples: Iterable[Triple], base: Facts | None = None, blocked: AbstractSet[Triple] = frozenset()
     ) -> Closure:
-        """What follows from the triples and a `base` that is closed already. Nothing `blocked` is concluded or used."""
+        """What follows from the triples and a `base` that is closed already. Nothing `blocked` is concluded or used.
+
+        Vetoes are settled first, as if there were none, so that they cannot undo one another.
+        """
+        stated = self.relevant(triples)
         closure = Closure(Facts(base=base))
-        news = {p: closure.facts.add(p, pairs) for p, pairs in by_predicate(self.relevant(triples)).items()}
+        news = {p: closure.facts.add(p, pairs) for p, pairs in by_predicate(stated).items()}
+        if vetoing := self._vetoing:
+            first = Closure(Facts(base=base))
+            read = by_predicate(vetoing.relevant(stated))
+            vetoing._run(first, {p: first.facts.add(p, pairs) for p, pairs in read.items()}, base, blocked)
+            closure.derived = [triple for triple in first.derived if triple[1] == LG.vetoed]
+            closure.firings = [firing for firing in first.firings if firing.conclusion[1] == LG.vetoed]
+            news.setdefault(LG.vetoed, []).extend(closure.facts.add(LG.vetoed, first.facts.pairs(LG.vetoed)))
+        vetoed = {
+            (item, LG.isClassified, label)
+            for item, label in closure.facts.pairs(LG.vetoed)
+            if not any((item, predicate, label) in closure.facts for predicate in OVERRIDING)
+        }
+        closure.withheld = vetoed.union(triple for triple in blocked if triple[1] == LG.isClassified)
+        self._run(closure, news, base, vetoed.union(blocked) if vetoed else blocked)
+        return closure
+
+    def _run(self, closure: Closure, news: News, base: Facts | None, blocked: AbstractSet[Triple]) -> None:
+        budget = Budget(sum(map(len, news.values())))
         met: dict[Term, list[int]] = {}
-        fired: dict[Firing, None] = {}
-        unconditional = [(rule, Bindings([], [()])) for rule in self._general if not rule.body and base is None]
+        fired = dict.fromkeys(closure.firings)
+        unconditional = self._unconditional if base is None else []
+
+        def conclude(predicate: Term, pairs: list[Pair]) -> list[Pair]:
+            allowed = [pair for pair in pairs if (pair[0], predicate, pair[1]) not in blocked] if blocked else pairs
+            new = closure.facts.add(predicate, allowed)
+            closure.derived += [(s, predicate, o) for s, o in new]
+            added[predicate] += new
+            return new
+
         while unconditional or any(news.values()):
+            added: News = defaultdict(list)
             concluded: News = defaultdict(list)
             for subject, rule in self._fire_crisp(news, met, base):
                 for predicate, _, value in rule.head:
                     concluded[predicate].append((subject, value))
-                    fired[Firing(rule, (subject, predicate, value))] = None
-            for rule, table in (*unconditional, *self._fire_general(news, closure.facts)):
+                    if rule.kind not in _UNREPORTED:
+                        fired[Firing(rule, (subject, predicate, value))] = None
+            for predicate, pairs in concluded.items():
+                conclude(predicate, pairs)
+            for rule, table in self._fire_general(news, unconditional, closure.facts, budget):
                 for atom in rule.head:
-                    pairs = table.pairs(atom)
-                    concluded[atom[0]] += pairs
-                    if rule.kind != LG.StandingRule:
-                        fired.update((Firing(rule, (s, atom[0], o)), None) for s, o in pairs)
-            news, unconditional = {}, []
-            for p, pairs in concluded.items():
-                allowed = [pair for pair in pairs if (pair[0], p, pair[1]) not in blocked] if blocked else pairs
-                news[p] = closure.facts.add(p, allowed)
-                closure.derived += [(s, p, o) for s, o in news[p]]
+                    # RDF can say nothing of a value.
+                    pairs = [pair for pair in table.pairs(atom) if pair[0][0] == "<"]
+                    budget.spend(rule, conclude(atom[0], pairs))
+                    if rule.kind not in _UNREPORTED:
+                        fired.update((Firing(rule, (s, atom[0], o)), None) for s, o in dict.fromkeys(pairs))
+            news, unconditional = added, []
         closure.firings = [firing for firing in fired if firing.conclusion not in blocked]
-        return closure
 
     def _fire_crisp(self, news: News, met: dict[Term, list[int]], base: Facts | None) -> Iterator[tuple[Term, Rule]]:
         """`met` keeps, between rounds, the conditions that each subject meets."""
@@ -91,10 +155,21 @@ class Reasoner:
         columns = self._crisp.columns
         return [columns[p][value] for p in columns for value in base.objects(subject, p) if value in columns[p]]
 
-    def _fire_general(self, news: News, facts: Facts) -> Iterator[tuple[Rule, Bindings]]:
+    def _fire_general(
+        self, news: News, unconditional: list[Rule], facts: Facts, budget: Budget
+    ) -> Iterator[tuple[Rule, Bindings]]:
+        for rule, start, rest in self._starts(news, unconditional):
+            try:
+                table = start.solve(rest, facts, budget.matches(rule))
+            except TooMuchError as error:
+                raise RunawayRuleError(rule, error) from None
+            if table.rows:
+                yield rule, table
+
+    def _starts(self, news: News, unconditional: list[Rule]) -> Iterator[tuple[Rule, Bindings, Sequence[Atom]]]:
+        """Each atom that news match, as a table, with the rest of its body."""
+        yield from ((rule, Bindings([], [()]), rule.body) for rule in unconditional)
         for rule in self._general:
             for at, atom in enumerate(rule.body):
-                if news.get(atom[0]):
-                    table = Bindings.matching(atom, news[atom[0]]).solve(rule.body[:at] + rule.body[at + 1 :], facts)
-                    if table.rows:
-                        yield rule, table
+                if news.get(atom[0]) and not is_builtin(atom):
+                    yield rule, Bindings.matching(atom, news[atom[0]]), rule.body[:at] + rule.body[at + 1 :]

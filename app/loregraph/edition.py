@@ -83,7 +83,7 @@ class Edition:
 
         triples = self.stated(self.find_item(id_or_iri))
         (item,) = read_items(triples)
-        (classified,) = self.classifier.classify(triples, Selection())
+        (classified,) = self.classifier.classify(triples, Selection(abstain=False))
         return ItemDetails(value_of(item.iri), item.id, item.title, item.body, item.language, classified.labels)
 
     def stated(self, item: Term) -> list[Triple]:
@@ -103,7 +103,7 @@ class Edition:
 
     def find_label(self, name_or_iri: str) -> Term:
         labels = self.classifier.labels
-        heads = (atom for rule in self.classifier.model.reasoner.rules for atom in rule.head)
+        heads = (atom for rule in self.classifier.model.label_rules for atom in rule.head)
         concluded = (atom[2] for atom in heads if atom[0] == LG.isClassified)
         every_label = self.once("labels", lambda: list(dict.fromkeys([*labels.schemes, *concluded])))
         return self._find("label", name_or_iri, every_label)

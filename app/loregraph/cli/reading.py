@@ -27,7 +27,9 @@ def classify(
     paths: Annotated[list[Path], typer.Argument(help="Files and folders.", readable=False)],
     scheme: Annotated[str | None, typer.Option(help="Only labels of this scheme.")] = None,
     limit: Annotated[int, typer.Option(help="The most labels for an item.")] = 10,
-    threshold: Annotated[float, typer.Option(help="The lowest score to list.")] = 0,
+    threshold: Annotated[float | None, typer.Option(help="The lowest score. [default: the scheme's own]")] = None,
+    label_language: Annotated[str | None, typer.Option(help="Give labels' names in this language.")] = None,
+    without: Annotated[list[str] | None, typer.Option(metavar="LABEL", help="Leave out this branch.")] = None,
     format: Annotated[str, typer.Option(help="text or jsonl.")] = "text",
     library: LibraryOption = None,
 ) -> None:
@@ -36,7 +38,14 @@ def classify(
 
     as_json = choose(format, "text", "jsonl") == "jsonl"
     with opened(context, library) as lore:
-        classified = lore.classify(*paths, scheme=scheme, limit=limit, threshold=threshold)
+        classified = lore.classify(
+            *paths,
+            scheme=scheme,
+            limit=limit,
+            threshold=threshold,
+            label_language=label_language,
+            without=without or (),
+        )
     for item in classified.items:
         if as_json:
             print(to_json(item))

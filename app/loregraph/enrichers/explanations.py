@@ -1,34 +1,29 @@
 """Classifies items with the present models, and says why each label was given."""
 
-import math
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import takewhile
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from loregraph.enrichers.base import AnyEnricher, Batch
-from loregraph.enrichers.classify import Classify, ClassifyModel, closure_of
-from loregraph.enrichers.taxonomy import Taxonomy, TaxonomyModel, placement_of
-from loregraph.enrichers.terms import Terms, TermsModel, use_of
+from loregraph.enrichers.classify import Classify, ClassifyModel, label_closure_of
+from loregraph.enrichers.crisp_evidence import CrispReasons, TermPlaces
+from loregraph.enrichers.rules import Rules
+from loregraph.enrichers.taxonomy import SCHEME as LEARNED
+from loregraph.enrichers.taxonomy import Taxonomy
+from loregraph.enrichers.terms import Terms, TermsModel
 from loregraph.enrichers.view import LibraryView
-from loregraph.reasoning import wording
+from loregraph.enrichers.weighted_evidence import missing_terms, weighted_evidence
+from loregraph.enrichers.weighted_rules import SchemeRules, WeightedRules
+from loregraph.mining.indexer import Scores
 from loregraph.reasoning.rules import Rule
-from loregraph.results import Classification, Evidence, Match, Named, Tag, Weighing
+from loregraph.results import Classification, Evidence, Named, Tag, Weighing
 from loregraph.store import graphs
-from loregraph.store.items import read_items
+from loregraph.store.items import objects_by_subject, read_items
 from loregraph.store.terms import LG, Term, Triple, value_of
-from loregraph.text.phrases import Mentions
-from loregraph.text.tokens import Locator
-
-_HALF_WEIGHT = 3
-"""The tf · idf at which even an item's main term gives only half of its rule's confidence as the score."""
-_INDIRECT = 0.6
-"""A label that the text does not name ranks below one that it does."""
-_TOPIC_TERMS_SHOWN = 6
-_MATCHES_SHOWN = 20
 
 
 class Selection(NamedTuple):
@@ -39,6 +34,8 @@ class Selection(NamedTuple):
     threshold: float | None = None
     language: str | None = None
     without: frozenset[Term] = frozenset()
+    abstain: bool = True
+    """Whether a text from outside the library's fields gets no learned label, unless a threshold is given."""
 
 
 class Classifier:
@@ -56,138 +53,116 @@ class Classifier:
             view.model(Classify.name) if Classify.name in readable else enrichers[Classify.name].fit(view, None).model
         )
         self.labels = self.model.labels
+        self._weighted: WeightedRules | None = self._models[Rules.name].weighted if Rules.name in self._models else None
+        self._schemes = {rules.scheme: rules for rules in self._weighted.schemes} if self._weighted else {}
+        self._paths: dict[tuple[Term, str], list[Named]] = {}
 
     @property
     def has_learned(self) -> bool:
         return bool(self._enrichers)
 
     @cached_property
+    def trained_schemes(self) -> set[Term]:
+        taxonomy = self._models.get(Taxonomy.name)
+        return {*self._schemes, *([LEARNED] if taxonomy and taxonomy.paths else [])}
+
+    def threshold(self, scheme: Term) -> float:
+        """The score that a scheme's labels need by default."""
+        return self._schemes[scheme].indexer.threshold if scheme in self._schemes else 0.0
+
+    @cached_property
     def language(self) -> str:
         terms: TermsModel | None = self._models.get(Terms.name)
         return terms.language if terms else "en"
 
-    def weigh(self, triples: list[Triple], label: Term) -> Weighing | None:
-        """None if the label has no weighted rule."""
-        return None
-
     def classify(self, triples: list[Triple], selection: Selection) -> Iterator[Classification]:
-        scheme, limit, threshold = selection.scheme, selection.limit, selection.threshold or 0
         batch = Batch(read_items(triples), self._models.get, list(triples))
+        fired, withheld = self._reason(batch)
+        places, stated = TermPlaces(batch, self.model), objects_by_subject(triples, LG.isClassified)
+        crisp = [
+            CrispReasons(places, self.labels, row, fired[item.iri], [*item.subjects, *stated.get(item.iri, ())])
+            for row, item in enumerate(batch.items)
+        ]
+        abstain, least = selection.abstain and selection.threshold is None, selection.threshold or 0
+        scores = [{label: s for label, s in reasons.scores(abstain).items() if s >= least} for reasons in crisp]
+        weighed = [(rules, self._weigh(batch, rules, selection)) for rules in self._chosen(selection)]
+        for rules, found in weighed:
+            for row, label, score in _listed(rules, found):
+                if label not in self.model.muted:
+                    scores[row][label] = max(score, scores[row].get(label, 0))
+
+        best = [self._best(item.iri, own, withheld, selection) for item, own in zip(batch.items, scores, strict=True)]
+        evidence = [{label: reasons.evidence(label) for label in own} for reasons, own in zip(crisp, best, strict=True)]
+        for rules, found in weighed:
+            assert self._weighted
+            cells = [(at, *cell) for at, cell in enumerate(_listed(rules, found)) if cell[1] in evidence[cell[0]]]
+            shown = found.where(np.array([cell[0] for cell in cells if cell[2] not in self.model.muted], np.int64))
+            weighted = weighted_evidence(self._weighted, rules, batch, shown)
+            for (row, label, _), more in zip(_listed(rules, shown), weighted, strict=True):
+                evidence[row][label] += more
+        language = selection.language or self.language
+        for item, own_scores, own in zip(batch.items, scores, evidence, strict=True):
+            yield Classification(item.id, [self._tag(label, own_scores[label], own[label], language) for label in own])
+
+    def weigh(self, triples: list[Triple], label: Term) -> Weighing | None:
+        """What the label's weighted rule makes of one item. None if it has no such rule."""
+        rules = next((rules for rules in self._schemes.values() if label in rules.numbers), None)
+        if rules is None or self._weighted is None:
+            return None
+        batch = Batch(read_items(triples), self._models.get, list(triples))
+        found = self._weighted.scores(batch, rules, 0, None)
+        found = found.where(found.labels == rules.numbers[label])
+        evidence = weighted_evidence(self._weighted, rules, batch, found)
+        return Weighing(
+            value_of(rules.rule_iri(rules.numbers[label])),
+            round(float(found.scores.sum()), 4),
+            rules.indexer.threshold,
+            evidence[0] if evidence else [],
+            missing_terms(self._weighted, rules, batch, label),
+        )
+
+    def _reason(self, batch: Batch) -> tuple[dict[Term, dict[Term, list[Rule]]], set[Triple]]:
+        """The rules that concluded each label of each item, and the classifications that are vetoed or retracted."""
+        fired: dict[Term, dict[Term, list[Rule]]] = defaultdict(dict)
+        if not self.model.has_label_rules:
+            return fired, set()
         for enricher in self._enrichers:
             batch.facts += self._view.visible(list(enricher.apply(self._models[enricher.name], batch)))
-        closure = closure_of(batch, self.model)
-        rules_of: dict[Term, dict[Term, list[Rule]]] = defaultdict(dict)
+        closure = label_closure_of(batch, self.model)
         for rule, (subject, predicate, label) in closure.firings:
             if predicate == LG.isClassified:
-                rules_of[subject].setdefault(label, []).append(rule)
-        texts = _Texts(batch) if Terms.name in self._models else None
-        for row, item in enumerate(batch.items):
-            reasons = _Reasons(self, batch, texts, row, rules_of[item.iri])
-            scores = {
-                label: score
-                for label, score in reasons.scores().items()
-                if score >= threshold
-                and (item.iri, LG.isClassified, label) not in self.model.blocked
-                and (scheme is None or scheme in self.labels.schemes.get(label, ()))
-            }
-            best = sorted(scores, key=lambda label: (-scores[label], label))[:limit]
-            yield Classification(item.id, [self._tag(label, scores[label], reasons.evidence(label)) for label in best])
+                fired[subject].setdefault(label, []).append(rule)
+        return fired, closure.withheld
 
-    def named(self, thing: Term) -> Named:
-        return Named(value_of(thing), self.labels.name(thing, self.language))
+    def _chosen(self, selection: Selection) -> list[SchemeRules]:
+        return [rules for scheme, rules in self._schemes.items() if selection.scheme in (None, scheme)]
 
-    def _tag(self, label: Term, score: float, evidence: list[Evidence]) -> Tag:
-        path = [self.named(above) for above in self.labels.path(label)]
-        return Tag(value_of(label), path[-1].label, round(score, 4), path, evidence)
+    def _weigh(self, batch: Batch, rules: SchemeRules, selection: Selection) -> Scores:
+        assert self._weighted
+        if selection.threshold is None:
+            return self._weighted.suggested(batch, rules)
+        may_lose_some = selection.without or self.model.has_label_rules
+        return self._weighted.scores(batch, rules, selection.threshold, None if may_lose_some else selection.limit)
 
-
-class _Texts:
-    """Where the terms are in a batch's texts."""
-
-    def __init__(self, batch: Batch) -> None:
-        self.terms: TermsModel = batch.model(Terms.name)
-        self.tokens, self.use = use_of(batch)
-        self._by_position = {
-            indexed: mentions.where(np.argsort(mentions.starts, kind="stable"))
-            for indexed, mentions in ((False, self.use.mentions), (True, self.use.index_mentions))
-        }
-
-    def mentions(self, row: int, indexed: bool) -> Mentions:
-        ordered = self._by_position[indexed]
-        first, last = np.searchsorted(ordered.starts, self.tokens.starts[[2 * row, 2 * row + 2]])
-        return ordered.where(np.arange(first, last))
-
-
-class _Reasons:
-    """The scores and evidence of one item's labels. Evidence is worked out only for the labels that are shown."""
-
-    def __init__(
-        self, classifier: Classifier, batch: Batch, texts: _Texts | None, row: int, rules: dict[Term, list[Rule]]
-    ) -> None:
-        self._classifier, self._texts, self._row, self._rules = classifier, texts, row, rules
-        self._subjects = batch.items[row].subjects
-        self._weights = _row(texts.use.index, row) if texts else {}
-        self._taxonomy: TaxonomyModel | None = batch.model(Taxonomy.name)
-        self._leaf, self._topic, self._fit = -1, None, 0.0
-        if self._taxonomy and (leaf := int(placement_of(batch)[0][row])) >= 0:
-            self._leaf, self._topic = leaf, self._taxonomy.paths[leaf][-1]
-            # 0.86 for an item that fits the topic as well as its members usually do.
-            self._fit = 1 - math.exp(-2 * placement_of(batch)[1][row] / self._taxonomy.typical[leaf])
-
-    def scores(self) -> dict[Term, float]:
-        scores = {label: max(map(self._strength, rules)) for label, rules in self._rules.items()}
-        if self._topic:
-            scores[self._topic] = max(self._fit, scores.get(self._topic, 0))
-        return scores | dict.fromkeys(self._subjects, 1.0)
-
-    def _terms_of(self, rule: Rule) -> list[int]:
-        numbers = self._texts.terms.numbers if self._texts else {}
-        return [numbers[atom[2]] for atom in rule.body if atom[0] == LG.hasTerm and atom[2] in numbers]
-
-    def _strength(self, rule: Rule) -> float:
-        if rule.confidence is None:
-            return 1.0
-        weight = max((self._weights.get(term, 0) for term in self._terms_of(rule)), default=0) or _HALF_WEIGHT
-        prominence = math.sqrt(weight / max([weight, *self._weights.values()])) * weight / (weight + _HALF_WEIGHT)
-        return 0.9 * rule.confidence * prominence * (1 if rule.kind == LG.NameRule else _INDIRECT)
-
-    def evidence(self, label: Term) -> list[Evidence]:
-        found = [Evidence("given", "was given this subject by its source or a person")] * (label in self._subjects)
-        for rule in sorted(self._rules.get(label, ()), key=lambda rule: (-self._strength(rule), rule.iri)):
-            reason = wording.conditions(rule, self._classifier.labels)
-            matches = [match for term in self._terms_of(rule) for match in self._matches(term, indexed=True)]
-            found.append(Evidence(rule.kind_name, reason, value_of(rule.iri), None, matches))
-        return found + (self._topic_evidence() if label == self._topic else [])
-
-    def _topic_evidence(self) -> list[Evidence]:
-        assert self._texts and self._taxonomy
-        weights, names = _row(self._taxonomy.weights, self._leaf), self._texts.terms.names
-        parts = {t: use * weights[t] for t, use in _row(self._texts.use.vectors, self._row).items() if t in weights}
-        total = sum(parts.values())
-        return [
-            Evidence("topic", f"uses “{names[term]}”", None, round(parts[term] / total, 3), self._matches(term, False))
-            for term in sorted(parts, key=parts.__getitem__, reverse=True)[:_TOPIC_TERMS_SHOWN]
+    def _best(self, item: Term, scores: dict[Term, float], withheld: set[Triple], selection: Selection) -> list[Term]:
+        scheme, without, labels = selection.scheme, selection.without, self.labels
+        allowed = [
+            label
+            for label in scores
+            if (item, LG.isClassified, label) not in withheld
+            and (scheme is None or scheme in labels.schemes.get(label, ()))
+            and (not without or without.isdisjoint({label, *labels.ancestors(label)}))
         ]
+        return sorted(allowed, key=lambda label: (-scores[label], label))[: selection.limit]
 
-    @cached_property
-    def _locator(self) -> Locator:
-        assert self._texts
-        return self._texts.tokens.locator(self._row)
-
-    @cached_property
-    def _places(self) -> dict[tuple[int, bool], list[tuple[int, int]]]:
-        assert self._texts
-        places = defaultdict(list)
-        for indexed in (False, True):
-            found = self._texts.mentions(self._row, indexed)
-            for term, *place in zip(found.phrases.tolist(), found.starts.tolist(), found.lengths.tolist(), strict=True):
-                places[term, indexed].append((place[0], place[1]))
-        return places
-
-    def _matches(self, term: int, indexed: bool) -> list[Match]:
-        return [Match(*self._locator.span(*place)) for place in self._places[term, indexed][:_MATCHES_SHOWN]]
+    def _tag(self, label: Term, score: float, evidence: list[Evidence], language: str) -> Tag:
+        if (path := self._paths.get((label, language))) is None:
+            path = [Named(value_of(above), self.labels.name(above, language)) for above in self.labels.path(label)]
+            if language == self.language:
+                self._paths[label, language] = path
+        return Tag(path[-1].iri, path[-1].label, round(score, 4), list(path), evidence)
 
 
-def _row(matrix: Any, row: int) -> dict[int, float]:
-    cells = slice(matrix.indptr[row], matrix.indptr[row + 1])
-    return dict(zip(matrix.indices[cells].tolist(), matrix.data[cells].tolist(), strict=True))
+def _listed(rules: SchemeRules, found: Scores) -> Iterator[tuple[int, Term, float]]:
+    labels = map(rules.labels.__getitem__, found.labels.tolist())
+    return zip(found.rows.tolist(), labels, found.scores.tolist(), strict=True)

@@ -1,8 +1,9 @@
 """What `Library`'s methods return. The command line and the HTTP API give the same fields as JSON."""
 
-import json
 from dataclasses import dataclass, field
 from typing import Any
+
+import orjson
 
 
 @dataclass
@@ -30,6 +31,8 @@ class Evidence:
     share: float | None = None
     """Of a weighted score."""
     matches: list[Match] = field(default_factory=list)
+    effect: float | None = None
+    """How far it moved a calibrated score, up or down."""
 
 
 @dataclass
@@ -181,4 +184,4 @@ class Verification:
 
 
 def to_json(result: Any) -> str:
-    return json.dumps(result, default=vars, ensure_ascii=False)
+    return orjson.dumps(result).decode()

@@ -3,8 +3,8 @@
 import io
 import json
 import zipfile
-from dataclasses import fields
-from typing import Any, TypeVar
+from dataclasses import fields, is_dataclass
+from typing import Any, TypeVar, get_args, get_type_hints
 
 import numpy as np
 
@@ -13,11 +13,11 @@ from loregraph.errors import StorageError
 Model = TypeVar("Model")
 
 _PLAIN_FIELDS = "fields.json"
-_SPARSE_PARTS = ("data", "indices", "indptr", "shape")
+_ARRAY, _SPARSE = "$array", "$csr"
 
 
 def pack(model: Any) -> bytes:
-    """A dataclass whose fields are arrays, CSR matrices or JSON values. Equal models give equal bytes."""
+    """A dataclass whose fields are arrays, CSR matrices, JSON values or such dataclasses. Equal models give equal bytes."""
     return _pack_fields({field.name: getattr(model, field.name) for field in fields(model)})
 
 
@@ -28,41 +28,57 @@ def are_alike(one: Any, other: Any) -> bool:
 
 
 def _pack_fields(values: dict[str, Any]) -> bytes:
-    plain, arrays = {}, {}
-    for name, value in values.items():
+    arrays: list[Any] = []
+
+    def refer(value: Any) -> dict[str, Any]:
         if isinstance(value, np.ndarray):
-            arrays[name] = value
-        elif hasattr(value, "indptr"):
-            arrays |= {f"{name}/{part}": np.asarray(getattr(value, part)) for part in _SPARSE_PARTS}
-        else:
-            plain[name] = value
+            arrays.append(value)
+            return {_ARRAY: len(arrays) - 1}
+        if hasattr(value, "indptr"):
+            return {_SPARSE: [value.data, value.indices, value.indptr, list(map(int, value.shape))]}
+        return {field.name: getattr(value, field.name) for field in fields(value)}
+
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w") as archive:
-        archive.writestr(zipfile.ZipInfo(_PLAIN_FIELDS), json.dumps(plain))
-        for name, array in arrays.items():
-            with archive.open(zipfile.ZipInfo(name), "w", force_zip64=True) as member:
+        archive.writestr(zipfile.ZipInfo(_PLAIN_FIELDS), json.dumps(values, default=refer))
+        for number, array in enumerate(arrays):
+            with archive.open(zipfile.ZipInfo(f"{number}.npy"), "w", force_zip64=True) as member:
                 np.save(member, array, allow_pickle=False)
     return buffer.getvalue()
 
 
 def unpack(model_type: type[Model], packed: bytes) -> Model:
     try:
-        return model_type(**_unpack_fields(packed))
+        model: Model = _typed(model_type, _unpack_fields(packed))
     except (zipfile.BadZipFile, ValueError, KeyError, TypeError, AttributeError, EOFError) as error:
         raise StorageError(
             f"The stored {model_type.__name__} is damaged, or from another version: {error}. Run `loregraph build`."
         ) from error
+    return model
 
 
-def _unpack_fields(packed: bytes) -> dict[str, Any]:
+def _unpack_fields(packed: bytes) -> Any:
     from scipy.sparse import csr_array
 
+    def resolve(value: dict[str, Any]) -> Any:
+        if _ARRAY in value:
+            return np.load(io.BytesIO(archive.read(f"{value[_ARRAY]}.npy")), allow_pickle=False)
+        if _SPARSE in value:
+            matrix = csr_array(tuple(value[_SPARSE][:3]), shape=tuple(value[_SPARSE][3]))
+            matrix.check_format(full_check=True)
+            return matrix
+        return value
+
     with zipfile.ZipFile(io.BytesIO(packed)) as archive:
-        values: dict[str, Any] = json.loads(archive.read(_PLAIN_FIELDS))
-        for name in archive.namelist()[1:]:
-            values[name] = np.load(io.BytesIO(archive.read(name)), allow_pickle=False)
-    for name in [name.removesuffix("/indptr") for name in values if name.endswith("/indptr")]:
-        data, indices, indptr, shape = (values.pop(f"{name}/{part}") for part in _SPARSE_PARTS)
-        values[name] = csr_array((data, indices, indptr), shape=tuple(shape))
-        values[name].check_format(full_check=True)
-    return values
+        return json.loads(archive.read(_PLAIN_FIELDS), object_hook=resolve)
+
+
+def _typed(annotation: Any, value: Any) -> Any:
+    """Rebuilds the dataclasses that the annotation names: alone, optional or in a list."""
+    inner = next(iter(get_args(annotation)), None)
+    if is_dataclass(annotation) and isinstance(annotation, type):
+        hints = get_type_hints(annotation)
+        return annotation(**{name: _typed(hints[name], part) for name, part in value.items()})
+    if value is None or not is_dataclass(inner):
+        return value
+    return [_typed(inner, part) for part in value] if isinstance(value, list) else _typed(inner, value)

@@ -29,7 +29,13 @@ def find(ordered: Array, wanted: Array) -> Array:
     """The position of each wanted value in a sorted array, or -1."""
     if not len(ordered):
         return np.full(len(wanted), -1)
-    at = np.minimum(np.searchsorted(ordered, wanted), len(ordered) - 1)
+    if len(ordered) > 100_000 and len(wanted) > 100_000:
+        # In order, the searches stay in the processor's cache.
+        distinct, inverse = np.unique(wanted, return_inverse=True)
+        at = np.searchsorted(ordered, distinct)[inverse]
+    else:
+        at = np.searchsorted(ordered, wanted)
+    at = np.minimum(at, len(ordered) - 1)
     return np.where(ordered[at] == wanted, at, -1)
 
 
@@ -46,11 +52,14 @@ class Mentions:
 
     def outermost(self, token_count: int) -> "Mentions":
         """Without those inside a longer one: "black hole" does not mention a hole."""
+        return self.where(self.are_outermost(token_count))
+
+    def are_outermost(self, token_count: int) -> Array:
         ends = self.starts + self.lengths
         furthest = np.zeros(token_count + 1, np.int64)
         np.maximum.at(furthest, self.starts + 1, ends)
         from_before = np.maximum.accumulate(furthest)[self.starts]
-        return self.where((from_before < ends) & (furthest[self.starts + 1] == ends))
+        return np.asarray((from_before < ends) & (furthest[self.starts + 1] == ends))
 
     def counts(self, tokens: Tokens, phrase_count: int, title_weight: float = 1) -> csr_array:
         """Documents by phrases."""

@@ -51,6 +51,7 @@ class Tokens:
     form_ids: Array
     starts: Array
     """Where each document's title starts, then where its text does; the end comes last."""
+    _located: "tuple[int, Locator] | None" = None
 
     def __len__(self) -> int:
         return len(self.form_ids)
@@ -90,7 +91,10 @@ class Tokens:
         ).rstrip()
 
     def locator(self, document: int) -> "Locator":
-        return Locator(self, document)
+        """The last one is kept, since evidence is gathered a document at a time."""
+        if self._located is None or self._located[0] != document:
+            self._located = document, Locator(self, document)
+        return self._located[1]
 
 
 class Locator:

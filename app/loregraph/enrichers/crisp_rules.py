@@ -1,0 +1,76 @@
+"""Name, alpha and beta rules for the labels of the learned taxonomy."""
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from loregraph.enrichers.base import Batch
+from loregraph.enrichers.taxonomy import Taxonomy, TaxonomyModel, placement_of
+from loregraph.enrichers.terms import Terms, TermsModel, use_of
+from loregraph.mining.alpha_beta import Thresholds, learn_alpha_beta
+from loregraph.reasoning.labels import Labels
+from loregraph.reasoning.rules import KIND_NAMES, Atom, Rule
+from loregraph.store.terms import ID, LG, Term, Triple, digest, local_name, slug
+
+
+def learn_crisp_rules(batch: Batch, hierarchy: Labels, retracted: set[Triple], thresholds: Thresholds) -> list[Rule]:
+    terms: TermsModel = batch.model(Terms.name)
+    taxonomy: TaxonomyModel | None = batch.model(Taxonomy.name)
+    if taxonomy is None:
+        return []
+    has_term = use_of(batch)[1].index.sign().astype(np.int32)
+    items_of = has_term.T.tocsr()
+    tops = [taxonomy.paths[leaf][0] if leaf >= 0 else None for leaf in placement_of(batch)[0].tolist()]
+    rules: list[Rule] = []
+    members: dict[Term, set[int]] = {}
+    # A label that a person deleted is in no scheme.
+    contexts = {label: context for label, context in taxonomy.named if label in hierarchy.schemes}
+    for label, context in contexts.items():
+        term = terms.numbers[label]
+        having = items_of.indices[items_of.indptr[term] : items_of.indptr[term + 1]].tolist()
+        named = [row for row in having if context in (None, tops[row])]
+        kept = {row for row in named if (batch.items[row].iri, LG.isClassified, label) not in retracted}
+        rules.append(
+            term_rule(LG.NameRule, label, [label], context, len(kept) / len(named) if named else 1, len(named))
+        )
+        # A label that is there only to group others, such as "body", is too vague to be worth predicting.
+        if term < terms.concept_count:
+            members[label] = kept
+    learned = {*contexts, *(topic for path in taxonomy.paths for topic in path)}
+    for row, item in enumerate(batch.items):
+        for subject in learned.intersection(item.subjects):
+            members.setdefault(subject, set()).add(row)
+
+    labels = sorted(members)
+
+    def needs_no_rule(term: int, at: int) -> bool:
+        """The hierarchy gives what is above a term's own label; and what is below or beside it does not follow."""
+        own, label = terms.iris[term], labels[at]
+        siblings = hierarchy.parents.get(own, [0])[0] in set(hierarchy.parents.get(label, ())) - set(hierarchy.topics)
+        return own == label or siblings or label in hierarchy.ancestors(own) or own in hierarchy.ancestors(label)
+
+    has_label = membership([sorted(members[label]) for label in labels], len(batch.items)).T.tocsr().astype(np.int32)
+    for found in learn_alpha_beta(has_term, has_label, thresholds, needs_no_rule):
+        kind, body = LG.AlphaRule if found.is_alpha else LG.BetaRule, [terms.iris[term] for term in found.terms]
+        # A term that means its own label only within a topic predicts others only there too.
+        context = next(filter(None, map(contexts.get, body)), None)
+        rules.append(term_rule(kind, labels[found.label], body, context, found.confidence, found.support))
+    return rules
+
+
+def membership(rows: list[list[int]], width: int) -> csr_array:
+    """A matrix with ones in the columns that each row lists, without repeats."""
+    bounds = np.cumsum([0, *map(len, rows)])
+    columns = np.array([column for row in rows for column in row], np.int32)
+    return csr_array((np.ones(len(columns), np.float32), columns, bounds), shape=(len(rows), width))
+
+
+def term_rule(kind: Term, label: Term, terms: list[Term], topic: Term | None, confidence: float, support: int) -> Rule:
+    body: list[Atom] = [(LG.hasTerm, "?item", term) for term in terms]
+    body += [(LG.inTopic, "?item", topic)] if topic else []
+    head = (LG.approximates if kind == LG.InducedRule else LG.isClassified, "?item", label)
+    return Rule(rule_iri(label, KIND_NAMES[kind], *sorted(terms)), tuple(body), (head,), kind, confidence, support)
+
+
+def rule_iri(label: Term, kind: str, *terms: Term) -> Term:
+    """The same in every build, so that a rule that was switched off stays off."""
+    return ID[f"rule/{slug(local_name(label))}-{kind}-{digest(label, *terms)[:8]}"]

@@ -1,0 +1,113 @@
+"""Users' concept schemes and their items' tags, as the learners need them."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+
+from scipy.sparse import csr_array
+
+from loregraph.enrichers.crisp_rules import membership
+from loregraph.enrichers.taxonomy import SCHEME as LEARNED
+from loregraph.reasoning.labels import Labels
+from loregraph.store.items import Item
+from loregraph.store.terms import ID, LG, RDF, SKOS, Term, Triple, is_iri, language_of, literal, mint, value_of
+from loregraph.text import languages
+from loregraph.text.names import Name
+
+SUBJECTS = mint("scheme", "subjects")
+_NAMING = (SKOS.prefLabel, SKOS.altLabel, SKOS.hiddenLabel)
+
+
+@dataclass
+class Vocabulary:
+    scheme: Term
+    title: str
+    labels: list[Term]
+    written: list[list[Term]]
+    """Each label's names as literals, the preferred ones first."""
+    links: list[csr_array]
+    """To broader, narrower and related labels."""
+    tags: csr_array
+    """Items by labels."""
+    refused: csr_array
+
+    def names(self, spoken: list[str]) -> list[Name]:
+        """In each language: those in it or in none; and for the first language, failing those, any."""
+        found = []
+        for label, literals in enumerate(self.written):
+            codes = [languages.primary(language_of(name)) for name in literals]
+            for language in spoken:
+                own = [name for name, code in zip(literals, codes, strict=True) if code in (language, "")]
+                found += [
+                    Name(label, value_of(name), language) for name in own or (literals if language == spoken[0] else ())
+                ]
+        return found
+
+
+def read_vocabularies(
+    knowledge: list[Triple], hierarchy: Labels, items: list[Item], retracted: set[Triple]
+) -> tuple[list[Vocabulary], list[Triple]]:
+    """Also the triples that put subjects which are in no scheme into the scheme "Subjects"."""
+    written: dict[Term, list[Term]] = defaultdict(list)
+    related: dict[Term, set[Term]] = defaultdict(set)
+    naming, relating = {*_NAMING}, SKOS.related
+    statements = [triple for triple in knowledge if triple[1] in naming or triple[1] == relating]
+    for s, p, o in sorted(statements, key=lambda triple: triple[1] != SKOS.prefLabel):
+        if p == relating:
+            related[s].add(o)
+            related[o].add(s)
+        elif not is_iri(o) and o not in written[s]:
+            written[s].append(o)
+    members: dict[Term, list[Term]] = defaultdict(list)
+    for label, schemes in hierarchy.schemes.items():
+        for scheme in schemes:
+            members[scheme].append(label)
+    members.pop(LEARNED, None)
+
+    given = dict.fromkeys(subject for item in items for subject in item.subjects)
+    loose = [
+        s for s in given if s not in hierarchy.schemes and not s.startswith((f"<{ID.base}term/", f"<{ID.base}topic/"))
+    ]
+    meant = _concepts_meant(members, written)
+    members[SUBJECTS] = [label for label in members[SUBJECTS] if label not in meant] + loose
+    subjects = [[meant.get(subject, subject) for subject in item.subjects] for item in items]
+    rejected: dict[Term, list[Term]] = defaultdict(list)
+    for item, predicate, label in retracted:
+        if predicate == LG.isClassified:
+            rejected[item].append(label)
+
+    vocabularies = []
+    for scheme, labels in sorted((scheme, sorted(labels)) for scheme, labels in members.items() if labels):
+        number = {label: at for at, label in enumerate(labels)}
+
+        def matrix(rows: list[list[Term]], number: dict[Term, int] = number) -> csr_array:
+            return membership([sorted({number[x] for x in row if x in number}) for row in rows], len(number))
+
+        broader = matrix([hierarchy.parents.get(label, []) for label in labels])
+        links = [broader, broader.T.tocsr(), matrix([list(related.get(label, ())) for label in labels])]
+        title = "Subjects" if scheme == SUBJECTS else hierarchy.name(scheme)
+        refused = matrix([rejected.get(item.iri, []) for item in items])
+        names = [written.get(label) or _other_names(label, hierarchy) for label in labels]
+        vocabularies.append(Vocabulary(scheme, title, labels, names, links, matrix(subjects), refused))
+    return vocabularies, _adopted(loose)
+
+
+def _concepts_meant(members: dict[Term, list[Term]], written: dict[Term, list[Term]]) -> dict[Term, Term]:
+    """A subject given by name stands for the one concept of a vocabulary that has the name."""
+    called: dict[str, set[Term]] = {
+        value_of(n).casefold(): set() for s in members.get(SUBJECTS, ()) for n in written.get(s, ())
+    }
+    for label in {label for scheme, labels in members.items() if called and scheme != SUBJECTS for label in labels}:
+        for name in written.get(label, ()):
+            called.get(value_of(name).casefold(), set()).add(label)
+    found = {s: called[value_of(written[s][0]).casefold()] for s in members.get(SUBJECTS, ()) if written.get(s)}
+    return {subject: next(iter(concepts)) for subject, concepts in found.items() if len(concepts) == 1}
+
+
+def _other_names(label: Term, hierarchy: Labels) -> list[Term]:
+    return [literal(name, language) for language, name in hierarchy.names.get(label, {}).items()]
+
+
+def _adopted(loose: list[Term]) -> list[Triple]:
+    scheme = [(SUBJECTS, RDF.type, SKOS.ConceptScheme), (SUBJECTS, SKOS.prefLabel, literal("Subjects"))]
+    marks = ((RDF.type, LG.Label), (RDF.type, LG.Term), (SKOS.inScheme, SUBJECTS))
+    return [*scheme, *((label, *mark) for label in loose for mark in marks)] if loose else []

@@ -1,0 +1,183 @@
+"""Weighted rules for users' vocabularies: learning them, stating them, and scoring items with them."""
+
+import zlib
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from loregraph.enrichers.base import Batch, Fitted
+from loregraph.enrichers.crisp_rules import rule_iri
+from loregraph.enrichers.terms import Terms, tokens_of
+from loregraph.enrichers.vocabularies import Vocabulary
+from loregraph.mining.indexer import LEAST_TAGGED, Indexer, Scores, learn_indexer
+from loregraph.mining.label_profiles import Texts
+from loregraph.store.items import Item
+from loregraph.store.terms import LG, RDF, Term, Triple, literal, number
+from loregraph.text.features import Features, FeatureUse, Kind, Stems, learn_features, spellings
+from loregraph.text.names import Names, index_names
+from loregraph.text.tokens import Array, Tokens
+from loregraph.text.vocabulary import strongest
+
+_TERMS_STATED = 15
+_MOST_SUGGESTED = 20
+_TAGS_THAT_IDENTIFY = 4
+
+
+class Analysis(NamedTuple):
+    tokens: Tokens
+    stems: Stems
+    use: FeatureUse
+
+
+@dataclass
+class SchemeRules:
+    scheme: Term
+    labels: list[Term]
+    indexer: Indexer
+    heaviest_terms: csr_array
+    """Labels by terms: the part of the rules that is shown."""
+    term_names: str
+    """A line for each term that occurs there, in their order."""
+
+    def heaviest(self, label: int) -> list[tuple[int, str, float]]:
+        """Terms with their names and weights, heaviest first."""
+        cells = slice(*self.heaviest_terms.indptr[label : label + 2])
+        weighted = zip(
+            self.heaviest_terms.indices[cells].tolist(), self.heaviest_terms.data[cells].tolist(), strict=True
+        )
+        return [(term, self._names[term], weight) for term, weight in sorted(weighted, key=lambda pair: -pair[1])]
+
+    def rule_iri(self, label: int) -> Term:
+        if label not in self._rule_iris:
+            self._rule_iris[label] = rule_iri(self.labels[label], "weighted")
+        return self._rule_iris[label]
+
+    @cached_property
+    def _rule_iris(self) -> dict[int, Term]:
+        return {}
+
+    @cached_property
+    def _names(self) -> dict[int, str]:
+        return dict(zip(np.unique(self.heaviest_terms.indices).tolist(), self.term_names.split("\n"), strict=False))
+
+    @cached_property
+    def numbers(self) -> dict[Term, int]:
+        return {label: at for at, label in enumerate(self.labels)}
+
+
+@dataclass
+class WeightedRules:
+    language: str
+    features: Features
+    schemes: list[SchemeRules]
+
+    def analysis(self, batch: Batch) -> Analysis:
+        def analyse() -> Analysis:
+            stems = Stems(tokens := tokens_of(batch, self.language))
+            return Analysis(tokens, stems, self.features.use(stems))
+
+        return batch.shared("features", analyse)
+
+    def texts(self, batch: Batch, scheme: Term, names: Names) -> Texts:
+        tokens, stems, use = self.analysis(batch)
+        vectors, _ = batch.shared("vectors", lambda: self.features.vectors(use.counts, sharp=False))
+        sharp, norms = batch.shared("sharp vectors", lambda: self.features.vectors(use.counts, sharp=True))
+        share = self.features.known_share(norms, use.unknown_words)
+        return batch.shared(
+            f"texts {scheme}",
+            lambda: Texts(vectors, sharp, share, tokens.lengths, names.roots_in(tokens), names.matches(stems)),
+        )
+
+    def scores(self, batch: Batch, rules: SchemeRules, least: float, most: int | None) -> Scores:
+        return rules.indexer.scores(self.texts(batch, rules.scheme, rules.indexer.names), least, most)
+
+    def suggested(self, batch: Batch, rules: SchemeRules) -> Scores:
+        """The candidates that reach the scheme's threshold."""
+        threshold = rules.indexer.threshold
+        return batch.shared(f"suggested {rules.scheme}", lambda: self.scores(batch, rules, threshold, _MOST_SUGGESTED))
+
+    def suggestions(self, batch: Batch) -> list[Triple]:
+        triples: list[Triple] = []
+        for rules in self.schemes:
+            found = self.suggested(batch, rules)
+            pairs = zip(found.rows.tolist(), found.labels.tolist(), strict=True)
+            triples += [(batch.items[row].iri, LG.suggested, rules.labels[label]) for row, label in pairs]
+        return list(dict.fromkeys(triples))
+
+
+def learn_weighted_rules(
+    batch: Batch, vocabularies: list[Vocabulary], threshold: float | None
+) -> Fitted[WeightedRules | None]:
+    if not vocabularies:
+        return Fitted(None)
+    language: str = batch.model(Terms.name).language
+    stems = Stems(tokens := tokens_of(batch, language))
+    features, use = learn_features(stems)
+    analysis = batch.shared("features", lambda: Analysis(tokens, stems, use))
+    model, triples, notes = WeightedRules(language, features, []), {}, []
+    spoken = list(dict.fromkeys([language, *(code for code, _ in Counter(tokens.languages).most_common(12))]))
+    for vocabulary in vocabularies:
+        names = index_names(vocabulary.names(spoken), len(vocabulary.labels), tokens, language)
+        indexer = learn_indexer(
+            model.texts(batch, vocabulary.scheme, names),
+            vocabulary.tags,
+            vocabulary.refused,
+            _groups(batch.items, vocabulary.tags),
+            names,
+            vocabulary.links,
+            features.kinds == Kind.WORD,
+        )
+        indexer.threshold = threshold or indexer.threshold
+        model.schemes.append(_scheme_rules(vocabulary, indexer, features, analysis))
+        # A label in two schemes has a rule in each; the graph shows the later one.
+        triples |= dict(_describe(model.schemes[-1]))
+        if not indexer.is_calibrated:
+            notes.append(
+                f"“{vocabulary.title}” was learned from its labels' names, so its scores are not probabilities:"
+                f" that takes at least {LEAST_TAGGED} different tagged items."
+            )
+    return Fitted(model, (triple for rule in triples.values() for triple in rule), notes)
+
+
+def _groups(items: list[Item], tags: csr_array) -> Array:
+    """Equal for copies of one work: items with the same words, or the same long list of subjects."""
+    texts = [zlib.crc32(f"{item.title} {item.body}".casefold().encode()) for item in items]
+    first_with: dict[object, int] = {}
+    groups = []
+    for row, text in enumerate(texts):
+        own = tags.indices[tags.indptr[row] : tags.indptr[row + 1]].tobytes()
+        marks = [text, own] if len(own) >= _TAGS_THAT_IDENTIFY * tags.indices.itemsize else [text]
+        group = next((first_with[mark] for mark in marks if mark in first_with), text)
+        first_with |= dict.fromkeys(marks, group)
+        groups.append(group)
+    # Where whole classes share their subjects, holding out a group would hold out all there is to learn it from.
+    return np.array(groups if len(set(groups)) > len(groups) / 3 else texts, np.int64)
+
+
+def _scheme_rules(vocabulary: Vocabulary, indexer: Indexer, features: Features, analysis: Analysis) -> SchemeRules:
+    heaviest = strongest(indexer.profiles.weights.T.tocsr(), _TERMS_STATED)
+    terms = np.unique(heaviest.indices)
+    titled = (features.kinds[terms] == Kind.TITLE_WORD).tolist()
+    written = zip(spellings(analysis.tokens, analysis.use, terms), titled, strict=True)
+    names = "\n".join(name + " (in the title)" * is_titled for name, is_titled in written)
+    return SchemeRules(vocabulary.scheme, vocabulary.labels, indexer, heaviest, names)
+
+
+def _describe(rules: SchemeRules) -> Iterator[tuple[Term, list[Triple]]]:
+    for at in np.flatnonzero(np.diff(rules.heaviest_terms.indptr)).tolist():
+        rule, label = rules.rule_iri(at), rules.labels[at]
+        weights = "\n".join(f"{weight:.2f} {name}" for _, name, weight in rules.heaviest(at))
+        yield (
+            label,
+            [
+                (rule, RDF.type, LG.WeightedRule),
+                (rule, LG.concludes, label),
+                (rule, LG.support, number(int(rules.indexer.profiles.frequency[at]))),
+                (rule, LG.weights, literal(weights)),
+            ],
+        )

@@ -1,38 +1,49 @@
-"""A snapshot's default graph as a read-only rdflib Graph."""
+"""Read-only rdflib Graphs over a snapshot, or over anything else that can match a triple pattern."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
-import pyoxigraph as ox
-from rdflib import XSD, Graph, Literal, URIRef
+from rdflib import Graph, Literal, URIRef
 from rdflib.store import Store
 
 from loregraph.errors import UsageError
+from loregraph.store.patterns import Pattern, matching
 from loregraph.store.snapshots import Snapshot
-from loregraph.store.terms import PREFIXES
+from loregraph.store.terms import PREFIXES, XSD, Term, Triple, datatype_of, is_iri, language_of, literal, value_of
+
+Match = Callable[[Pattern], Iterable[Triple]]
 
 
 def rdflib_graph(snapshot: Snapshot) -> Graph:
-    return Graph(_SnapshotStore(snapshot), bind_namespaces="none")
+    """Its default graph."""
+
+    def size() -> int:
+        counted: Any = snapshot.store.query("SELECT (COUNT(*) AS ?n) { ?s ?p ?o }")
+        return int(next(counted)["n"].value)
+
+    return graph_of(lambda pattern: matching(snapshot.store, pattern), size)
 
 
-class _SnapshotStore(Store):
-    def __init__(self, snapshot: Snapshot) -> None:
+def graph_of(match: Match, size: Callable[[], int] | None = None) -> Graph:
+    return Graph(_MatchingStore(match, size), bind_namespaces="none")
+
+
+class _MatchingStore(Store):
+    def __init__(self, match: Match, size: Callable[[], int] | None) -> None:
         super().__init__()
-        self._snapshot = snapshot
+        self._match, self._size = match, size
         self._prefixes = {prefix: URIRef(base) for prefix, base in PREFIXES.items()}
 
     def triples(self, triple_pattern: Any, context: Any = None) -> Iterator[Any]:
         try:
-            quads = self._snapshot.store.quads_for_pattern(*map(_to_oxigraph, triple_pattern), ox.DefaultGraph())  # type: ignore[call-arg]
-        except (TypeError, ValueError):
-            return  # such as a literal for a subject, which nothing matches
-        for quad in quads:
-            yield tuple(map(_to_rdflib, quad.triple)), iter(())
+            s, p, o = (None if node is None else _to_term(node) for node in triple_pattern)
+        except ValueError:
+            return  # a malformed language tag, which nothing has
+        for triple in self._match((s, p, o)):
+            yield tuple(map(_to_rdflib, triple)), iter(())
 
     def __len__(self, context: Any = None) -> int:
-        counted: Any = self._snapshot.store.query("SELECT (COUNT(*) AS ?n) { ?s ?p ?o }")
-        return int(next(counted)["n"].value)
+        return self._size() if self._size else sum(1 for _ in self._match((None, None, None)))
 
     def add(self, *_: Any, **__: Any) -> None:
         raise UsageError("This graph is read-only. Change the library with `update` or `add`.")
@@ -52,15 +63,15 @@ class _SnapshotStore(Store):
         return iter(list(self._prefixes.items()))
 
 
-def _to_oxigraph(node: Any) -> Any:
-    if isinstance(node, Literal):
-        datatype = ox.NamedNode(node.datatype) if node.datatype else None
-        return ox.Literal(str(node), language=node.language, datatype=datatype)
-    return None if node is None else ox.NamedNode(str(node))
+def _to_term(node: Any) -> Term:
+    if not isinstance(node, Literal):
+        return f"<{node}>"
+    is_typed = node.datatype is not None and f"<{node.datatype}>" != XSD.string
+    return literal(str(node), node.language) + (f"^^<{node.datatype}>" if is_typed else "")
 
 
-def _to_rdflib(node: Any) -> URIRef | Literal:
-    if isinstance(node, ox.NamedNode):
-        return URIRef(node.value)
-    plain = node.language or node.datatype.value == str(XSD.string)
-    return Literal(node.value, lang=node.language, datatype=None if plain else URIRef(node.datatype.value))
+def _to_rdflib(term: Term) -> URIRef | Literal:
+    if is_iri(term):
+        return URIRef(value_of(term))
+    datatype = datatype_of(term)
+    return Literal(value_of(term), lang=language_of(term) or None, datatype=datatype and URIRef(value_of(datatype)))

@@ -1,6 +1,7 @@
 """Runs users' SPARQL in warm worker processes, because Oxigraph cannot cancel a query or bound its memory."""
 
 import json
+import os
 import signal
 import subprocess
 import sys
@@ -16,6 +17,7 @@ from loregraph.settings import QuerySettings
 from loregraph.store.snapshots import Lease, Snapshot
 
 LONGEST_QUERY = 1_000_000
+_PLAIN_WORKER = "loregraph.store.worker"
 
 
 @dataclass(frozen=True)
@@ -36,6 +38,7 @@ class Answer:
 class _Worker(NamedTuple):
     process: subprocess.Popen[bytes]
     lease: Lease
+    module: str
 
 
 class Workers:
@@ -46,6 +49,7 @@ class Workers:
         self._settings = settings
         self._slots = threading.Semaphore(settings.workers)
         self._idle: list[_Worker] = []
+        self._taking = threading.Lock()
         self._started: weakref.WeakSet[subprocess.Popen[bytes]] = weakref.WeakSet()
         weakref.finalize(self, _stop_all, self._idle)
 
@@ -55,10 +59,18 @@ class Workers:
             process.kill()
 
     def query(
-        self, text: str, accept: Sequence[str], default_graphs: Sequence[str] = (), named_graphs: Sequence[str] = ()
+        self,
+        text: str,
+        accept: Sequence[str],
+        default_graphs: Sequence[str] = (),
+        named_graphs: Sequence[str] = (),
+        **more: object,
     ) -> Answer:
-        """`accept` lists media types, best first; the first that suits the form of the query is used."""
-        return self._ask({"text": text, "accept": accept, "default": default_graphs, "named": named_graphs})
+        """`accept` lists media types, best first; the first that suits the form of the query is used.
+
+        `more` goes to the worker too. Its `module`, if given, is run in place of the plain worker.
+        """
+        return self._ask({"text": text, "accept": accept, "default": default_graphs, "named": named_graphs, **more})
 
     def try_update(self, text: str, scratch: Path) -> tuple[str, str]:
         """The N-Triples that an update would delete and insert. It may make the folder `scratch` to work in."""
@@ -83,7 +95,7 @@ class Workers:
         return Answer(header["media_type"], content)
 
     def _exchange(self, request: dict[str, Any]) -> tuple[dict[str, Any], bytes]:
-        worker = self._take()
+        worker = self._take(request.get("module", _PLAIN_WORKER))
         process = worker.process
         to_worker, from_worker = cast(IO[bytes], process.stdin), cast(IO[bytes], process.stdout)
         expired = threading.Event()
@@ -127,20 +139,23 @@ class Workers:
             " or is too complex."
         )
 
-    def _take(self) -> _Worker:
+    def _take(self, module: str) -> _Worker:
         lease = self._snapshot.lease
-        try:
-            while (worker := self._idle.pop()).process.poll() is not None or worker.lease is not lease:
+        with self._taking:
+            for worker in [worker for worker in reversed(self._idle) if worker.module == module]:
+                self._idle.remove(worker)
+                if worker.process.poll() is None and worker.lease is lease:
+                    return worker
                 _stop_all([worker])
-            return worker
-        except IndexError:
-            limits = (self._settings.timeout, self._settings.memory_mb)
-            # -P: a file in the user's folder must not stand in for a module.
-            command = [sys.executable, "-P", "-m", "loregraph.store.worker", *map(str, (lease.path, *limits))]
-            pipe = subprocess.PIPE
-            process = subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL)
-            self._started.add(process)
-            return _Worker(process, lease)
+        limits = (self._settings.timeout, self._settings.memory_mb)
+        # -P: a file in the user's folder must not stand in for a module.
+        command = [sys.executable, "-P", "-m", module, *map(str, (lease.path, *limits))]
+        # Each of numpy's threads would take its share of the memory that a query may use.
+        environment = os.environ | {"OPENBLAS_NUM_THREADS": "1"}
+        pipe = subprocess.PIPE
+        process = subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL, env=environment)
+        self._started.add(process)
+        return _Worker(process, lease, module)
 
 
 def _stop_all(workers: list[_Worker]) -> None:

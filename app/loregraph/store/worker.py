@@ -5,6 +5,7 @@ It reads one JSON request a line. Each reply is a line of JSON, then `size` byte
 
 import json
 import sys
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -18,13 +19,20 @@ _TABLE_FORMATS = [QueryResultsFormat.JSON, QueryResultsFormat.XML, QueryResultsF
 _GRAPH_FORMATS = [RdfFormat.TURTLE, RdfFormat.N_TRIPLES, RdfFormat.RDF_XML, RdfFormat.JSON_LD]
 
 
-def answer_query(store: Store, request: dict[str, Any]) -> tuple[str, bytes]:
-    guard.check(request["text"], lambda text: Store().query(text, prefixes=PREFIXES))
+Evaluate = Callable[[Store, dict[str, Any]], Any]
+
+
+def evaluate_stored(store: Store, request: dict[str, Any]) -> Any:
     dataset: dict[str, Any] = {}
     if request["default"] or request["named"]:
         dataset["default_graph"] = [NamedNode(graph) for graph in request["default"]]
         dataset["named_graphs"] = [NamedNode(graph) for graph in request["named"]]
-    result: Any = store.query(request["text"], prefixes=PREFIXES, **dataset)
+    return store.query(request["text"], prefixes=PREFIXES, **dataset)
+
+
+def answer_query(store: Store, request: dict[str, Any], evaluate: Evaluate) -> tuple[str, bytes]:
+    guard.check(request["text"], lambda text: Store().query(text, prefixes=PREFIXES))
+    result = evaluate(store, request)
     formats: list[Any] = _GRAPH_FORMATS if isinstance(result, QueryTriples) else _TABLE_FORMATS
     offered = {form.media_type.partition(";")[0]: form for form in formats}
     for media_type in request["accept"]:
@@ -38,9 +46,11 @@ def try_update(store: Store, request: dict[str, Any]) -> tuple[str, bytes]:
     return "application/json", json.dumps(updates.changes(store, request["text"], Path(request["scratch"]))).encode()
 
 
-def _reply(store: Store, request: dict[str, Any]) -> tuple[dict[str, Any], bytes]:
+def _reply(store: Store, request: dict[str, Any], evaluate: Evaluate) -> tuple[dict[str, Any], bytes]:
     try:
-        media_type, content = (try_update if "scratch" in request else answer_query)(store, request)
+        media_type, content = (
+            try_update(store, request) if "scratch" in request else answer_query(store, request, evaluate)
+        )
     except SyntaxError as error:
         return {"refused": f"The query is not valid SPARQL: {guard.brief(error)}"}, b""
     except NotAcceptableError as error:
@@ -68,16 +78,16 @@ def _end_after(seconds: float) -> None:
         signal.setitimer(signal.ITIMER_REAL, seconds)
 
 
-def serve(path: str, seconds: float, megabytes: int) -> None:
-    store = Store.read_only(path)
+def serve(evaluate: Evaluate) -> None:
+    store, seconds, megabytes = Store.read_only(sys.argv[1]), float(sys.argv[2]), int(sys.argv[3])
     _limit_memory(megabytes)
     for line in sys.stdin.buffer:
         _end_after(seconds + 2)
-        header, content = _reply(store, json.loads(line))
+        header, content = _reply(store, json.loads(line), evaluate)
         _end_after(0)
         sys.stdout.buffer.writelines((json.dumps({**header, "size": len(content)}).encode(), b"\n", content))
         sys.stdout.buffer.flush()
 
 
 if __name__ == "__main__":
-    serve(sys.argv[1], float(sys.argv[2]), int(sys.argv[3]))
+    serve(evaluate_stored)

@@ -50,7 +50,10 @@ class QueryThreads:
 @router.get("/sparql", response_class=Response)
 @router.post("/sparql", response_class=Response)
 async def sparql(request: Request) -> Response:
-    """Answers `query`, over `default-graph-uri` and `named-graph-uri` if given, in the format that Accept asks for."""
+    """Answers `query`, over `default-graph-uri` and `named-graph-uri` if given, in the format that Accept asks for.
+
+    `reasoning` is stored, live or none.
+    """
     parameters = await _parameters(request)
     if "update" in parameters:
         raise HTTPException(403, "Updates are not taken over HTTP. Run `loregraph update` where the library is.")
@@ -63,6 +66,7 @@ async def sparql(request: Request) -> Response:
         format=acceptable(",".join(request.headers.getlist("accept")), _OFFERED),
         default_graphs=[graph for graph in parameters.get("default-graph-uri", []) if graph],
         named_graphs=[graph for graph in parameters.get("named-graph-uri", []) if graph],
+        reasoning=parameters.get("reasoning", [""])[-1] or "stored",
     )
     threads: QueryThreads = request.app.state.query_threads
     try:

@@ -19,13 +19,14 @@ from loregraph.knowledge import knowledge_path
 from loregraph.reasoning.facts import Facts
 from loregraph.reasoning.forward import Closure, Reasoner, Relevance
 from loregraph.reasoning.labels import Labels
+from loregraph.reasoning.locality import is_about_hierarchy, is_about_one_thing
 from loregraph.reasoning.new_words import WordFinder, new_words
-from loregraph.reasoning.rules import AXIOM, OVERRIDING, Rule, is_builtin, is_variable
+from loregraph.reasoning.rules import AXIOM, OVERRIDING, Rule
 from loregraph.reasoning.selection import RuleIndex
 from loregraph.reasoning.swrl import read_rules, switches_off
 from loregraph.reasoning.values import canonical_triple
 from loregraph.settings import Settings
-from loregraph.store.terms import ID, LG, RDF, SKOS, SWRLA, Term, Triple
+from loregraph.store.terms import ID, LG, RDF, SWRLA, Term, Triple
 from loregraph.text.languages import ENGLISH
 from loregraph.text.phrases import Mentions
 from loregraph.text.tokens import Tokens
@@ -181,7 +182,8 @@ class Classify(Enricher[Settings, ClassifyModel]):
         return [*phrase_facts(batch, model), *closure.derived, *closure.fired_rules()]
 
     def relates_items(self, model: ClassifyModel) -> bool:
-        return not model.is_closed or not all(map(_is_about_one_thing, model.reasoner.rules))
+        are_apart = all(is_about_one_thing(rule) or is_about_hierarchy(rule) for rule in model.reasoner.rules)
+        return not (model.is_closed and are_apart)
 
 
 @cache
@@ -210,24 +212,8 @@ def _bears_on_labels(rules: list[Rule], for_labels: list[Rule], triples: list[Tr
     """Whether anything but the standing rules and the hierarchy decides labels."""
     vetoed = LG.vetoed
     return (
-        any(rule.kind != LG.StandingRule and not _is_about_vocabularies(rule) for rule in for_labels)
+        any(rule.kind != LG.StandingRule and not is_about_hierarchy(rule) for rule in for_labels)
         or any(rule.kind == LG.StandingRule and not rule.enabled for rule in rules)
         or any(triple[1] == LG.isClassified for triple in retracted)
         or any(triple[1] == vetoed for triple in triples)
     )
-
-
-def _links_concepts(predicate: Term) -> bool:
-    return SKOS.holds(predicate) or predicate == LG.kindOf
-
-
-def _is_about_vocabularies(rule: Rule) -> bool:
-    return all(_links_concepts(atom[0]) or is_builtin(atom) for atom in rule.body + rule.head)
-
-
-def _is_about_one_thing(rule: Rule) -> bool:
-    """Whether, apart from vocabularies, the rule reads only the facts of the thing that it concludes about."""
-    if any(_links_concepts(atom[0]) for atom in rule.head):
-        return _is_about_vocabularies(rule)
-    subjects = {atom[1] for atom in rule.body + rule.head if not _links_concepts(atom[0]) and not is_builtin(atom)}
-    return len(subjects) == 1 and is_variable(subjects.pop())

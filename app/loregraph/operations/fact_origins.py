@@ -3,15 +3,15 @@
 from functools import cached_property
 
 from loregraph.edition import Edition
-from loregraph.enrichers.explanations import Classifier
 from loregraph.operations.inferring import Asserted
+from loregraph.reasoning.labels import Labels
 from loregraph.reasoning.new_words import WordFinder
 from loregraph.reasoning.rules import Atom, is_builtin, is_variable
 from loregraph.reasoning.syntax import abbreviate, write_atom
 from loregraph.results import Evidence, ItemDetails, Match, Weighing
 from loregraph.results.proofs import Step
 from loregraph.store import graphs
-from loregraph.store.terms import LG, RDF, SCHEMA, SKOS, Term, Triple, is_iri, value_of
+from loregraph.store.terms import LG, RDF, SCHEMA, SKOS, Term, Triple, is_iri, local_name, value_of
 from loregraph.text.tokens import Document, tokenise
 
 _VERBS = {
@@ -39,17 +39,18 @@ class FactOrigins:
 
     def __init__(self, edition: Edition, asserted: Asserted, item: Term) -> None:
         self._edition, self._asserted, self._item = edition, asserted, item
-        self._classifier: Classifier = edition.classifier
+        self._classifier = edition.classifier
+        self._labels: Labels = edition.classifier.labels
         self._records = graphs.records(edition.state)
 
     def name(self, term: Term) -> str:
         if is_variable(term) or not is_iri(term):
             text = abbreviate(term)
             return text if len(text) <= _LONGEST_VALUE else text[:_LONGEST_VALUE] + "…"
-        if term in self._classifier.labels.names:
-            return self._classifier.labels.name(term, self._classifier.language)
+        if term in self._labels.names:
+            return self._labels.name(term, self._classifier.language)
         titles = (t for p in (SCHEMA.name, SCHEMA.identifier) for t in self._asserted.match((term, p, None)))
-        return next((f"“{value_of(title)}”" for _, _, title in titles), abbreviate(term))
+        return next((f"“{value_of(title)}”" for _, _, title in titles), local_name(term))
 
     def step(self, atom: Atom, holds: bool, basis: str, reason: str = "") -> Step:
         predicate, *arguments = atom
@@ -97,7 +98,7 @@ class FactOrigins:
         return self._edition.item(value_of(self._item))
 
     def _spelling(self, term: Term) -> str:
-        labels = self._classifier.labels
+        labels = self._labels
         return self._classifier.model.phrases.get(term) or labels.spellings.get(term) or labels.name(term)
 
     def _occurrences(self, term: Term) -> list[Match]:

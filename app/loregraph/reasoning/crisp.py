@@ -33,7 +33,10 @@ class CrispRules:
     def matrix(self, rows: Sequence[list[int]]) -> csr_array:
         bounds = np.cumsum([0, *map(len, rows)])
         cells = np.fromiter(chain.from_iterable(rows), np.int32, bounds[-1])
-        return csr_array((np.ones(len(cells), np.int32), cells, bounds), shape=(len(rows), self._width))
+        matrix = csr_array((np.ones(len(cells), np.int32), cells, bounds), shape=(len(rows), self._width))
+        matrix.sum_duplicates()  # a fact may be stated twice
+        matrix.data[:] = 1
+        return matrix
 
     def fire(self, conditions: csr_array) -> tuple[Array, Array]:
         """The pairs of a row and a rule all of whose conditions the row meets."""

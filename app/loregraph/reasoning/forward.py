@@ -1,7 +1,7 @@
 """Forward chaining to a fixpoint. Each round looks only at what the last one added."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from collections.abc import Set as AbstractSet
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -14,9 +14,11 @@ from loregraph.reasoning.limits import Budget
 from loregraph.reasoning.rules import OVERRIDING, Atom, Rule, RunawayRuleError, is_builtin, is_crisp, runnable
 from loregraph.reasoning.selection import RuleIndex, needs_of
 from loregraph.reasoning.values import TooMuchError, canonical_triple
-from loregraph.store.terms import LG, Term, Triple
+from loregraph.store.terms import LG, Term, Triple, is_iri
 
 News = dict[Term, list[Pair]]
+Conditions = dict[Term, list[int]]
+"""For each subject, the columns of the crisp rules' conditions that it meets."""
 
 # Their firings are many, and are the reason for no label.
 _UNREPORTED = (LG.StandingRule, LG.InducedRule)
@@ -30,6 +32,7 @@ class Firing(NamedTuple):
 @dataclass
 class Closure:
     facts: Facts
+    """What is needed for joins, which leaves out the properties that only crisp rules read."""
     derived: list[Triple] = field(default_factory=list)
     firings: list[Firing] = field(default_factory=list)
     """Each time a rule other than a standing or induced one reached a conclusion, new or not."""
@@ -69,6 +72,13 @@ class Reasoner:
             (crisp if is_crisp(rule) else self._general).append(rule)
         self._crisp = CrispRules(crisp)
         self._unconditional = [rule for rule in self._general if all(map(is_builtin, rule.body))]
+        sides = [rule.body for rule in self._general] + [rule.head for rule in self.rules]
+        joined = {LG.vetoed, *OVERRIDING, *(atom[0] for atoms in sides for atom in atoms)}
+        self._only_tested = {
+            predicate: columns
+            for predicate, columns in self._crisp.columns.items()
+            if predicate not in joined and all(map(is_iri, columns))
+        }
 
     @cached_property
     def _vetoing(self) -> "Reasoner | None":
@@ -77,19 +87,15 @@ class Reasoner:
         return None
 
     def close(
-        self, triples: Iterable[Triple], base: Facts | None = None, blocked: AbstractSet[Triple] = frozenset()
+        self, triples: Collection[Triple], base: Facts | None = None, blocked: AbstractSet[Triple] = frozenset()
     ) -> Closure:
         """What follows from the triples and a `base` that is closed already. Nothing `blocked` is concluded or used.
 
         Vetoes are settled first, as if there were none, so that they cannot undo one another.
         """
-        stated = self.relevant(triples)
-        closure = Closure(Facts(base=base))
-        news = {p: closure.facts.add(p, pairs) for p, pairs in by_predicate(stated).items()}
+        closure, news, tested = self._take_in(triples, base)
         if vetoing := self._vetoing:
-            first = Closure(Facts(base=base))
-            read = by_predicate(vetoing.relevant(stated))
-            vetoing._run(first, {p: first.facts.add(p, pairs) for p, pairs in read.items()}, base, blocked)
+            first = vetoing._run(*vetoing._take_in(triples, base), base, blocked)
             closure.derived = [triple for triple in first.derived if triple[1] == LG.vetoed]
             closure.firings = [firing for firing in first.firings if firing.conclusion[1] == LG.vetoed]
             news.setdefault(LG.vetoed, []).extend(closure.facts.add(LG.vetoed, first.facts.pairs(LG.vetoed)))
@@ -99,12 +105,26 @@ class Reasoner:
             if not any((item, predicate, label) in closure.facts for predicate in OVERRIDING)
         }
         closure.withheld = vetoed.union(triple for triple in blocked if triple[1] == LG.isClassified)
-        self._run(closure, news, base, vetoed.union(blocked) if vetoed else blocked)
-        return closure
+        return self._run(closure, news, tested, base, vetoed.union(blocked) if vetoed else blocked)
 
-    def _run(self, closure: Closure, news: News, base: Facts | None, blocked: AbstractSet[Triple]) -> None:
-        budget = Budget(sum(map(len, news.values())))
-        met: dict[Term, list[int]] = {}
+    def _take_in(self, triples: Iterable[Triple], base: Facts | None) -> tuple[Closure, News, Conditions]:
+        """Most triples give an item's terms, which only crisp rules read, and so they go straight to the matrix."""
+        tested: Conditions = defaultdict(list)
+        others, columns_of = [], self._only_tested.get
+        for s, p, o in triples:
+            if (columns := columns_of(p)) is None:
+                others.append((s, p, o))
+            elif (column := columns.get(o)) is not None:
+                tested[s].append(column)
+        facts = Facts(base=base)
+        news = {p: facts.add(p, pairs) for p, pairs in by_predicate(self.relevant(others)).items()}
+        return Closure(facts), news, tested
+
+    def _run(
+        self, closure: Closure, news: News, tested: Conditions, base: Facts | None, blocked: AbstractSet[Triple]
+    ) -> Closure:
+        budget = Budget(sum(map(len, news.values())) + sum(map(len, tested.values())))
+        met: Conditions = {}
         fired = dict.fromkeys(closure.firings)
         unconditional = self._unconditional if base is None else []
 
@@ -115,10 +135,10 @@ class Reasoner:
             added[predicate] += new
             return new
 
-        while unconditional or any(news.values()):
+        while unconditional or tested or any(news.values()):
             added: News = defaultdict(list)
             concluded: News = defaultdict(list)
-            for subject, rule in self._fire_crisp(news, met, base):
+            for subject, rule in self._fire_crisp(news, tested, met, base):
                 for predicate, _, value in rule.head:
                     concluded[predicate].append((subject, value))
                     if rule.kind not in _UNREPORTED:
@@ -132,18 +152,22 @@ class Reasoner:
                     budget.spend(rule, conclude(atom[0], pairs))
                     if rule.kind not in _UNREPORTED:
                         fired.update((Firing(rule, (s, atom[0], o)), None) for s, o in dict.fromkeys(pairs))
-            news, unconditional = added, []
+            news, tested, unconditional = added, {}, []
         closure.firings = [firing for firing in fired if firing.conclusion not in blocked]
+        return closure
 
-    def _fire_crisp(self, news: News, met: dict[Term, list[int]], base: Facts | None) -> Iterator[tuple[Term, Rule]]:
+    def _fire_crisp(
+        self, news: News, tested: Conditions, met: Conditions, base: Facts | None
+    ) -> Iterator[tuple[Term, Rule]]:
         """`met` keeps, between rounds, the conditions that each subject meets."""
-        changed: dict[Term, list[int]] = {}
+        changed = defaultdict(list, tested)
         for predicate, columns in self._crisp.columns.items():
             for subject, value in news.get(predicate, ()):
                 if (column := columns.get(value)) is not None:
-                    if subject not in changed:
-                        changed[subject] = met.get(subject) or met.setdefault(subject, self._met_in(base, subject))
                     changed[subject].append(column)
+        for subject, new in changed.items():
+            new += met.get(subject) or self._met_in(base, subject)
+        met.update(changed)
         if changed:
             subjects, rules = list(changed), self._crisp.rules
             rows, fired = self._crisp.fire(self._crisp.matrix(list(changed.values())))

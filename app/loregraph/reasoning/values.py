@@ -19,7 +19,7 @@ _INTEGER_NAMES = """integer int long short byte nonNegativeInteger positiveInteg
 _INTEGERS = {XSD[name] for name in _INTEGER_NAMES.split()}
 _TEXTS = {None, XSD.string, XSD.anyURI, XSD.token, XSD.normalizedString, XSD.language}
 _COMPLETION_OF_DATE = {XSD.date: "T00:00:00", XSD.gYearMonth: "-01T00:00:00", XSD.gYear: "-01-01T00:00:00"}
-_DATE_AND_ZONE = re.compile(r"(.*?)(Z|[+-]\d\d:\d\d)?")
+_DATE_AND_ZONE = re.compile(r"(.*?)(Z|[+-]\d\d:\d\d)?$")
 _DECIMAL_PLACES = Decimal("1e-18")  # as many as SPARQL queries keep
 _WIDE = Context(prec=MOST_DIGITS + 20)
 

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, TypedDict, Unpack
 
+from loregraph import settings
 from loregraph.edition import Edition
 from loregraph.errors import NotFoundError, UsageError
 from loregraph.operations.querying import answer
@@ -24,7 +25,7 @@ from loregraph.results import (
     Verification,
 )
 from loregraph.settings import SettingsFile
-from loregraph.store import graphs
+from loregraph.store import database, graphs
 from loregraph.store.database import FORMAT_VERSION, Commit, Database
 from loregraph.store.queries import NamedQuery, named_queries
 from loregraph.store.sparql import Answer
@@ -38,6 +39,8 @@ if TYPE_CHECKING:
     from loregraph.writer import Writer
 
 PathLike = str | os.PathLike[str]
+
+_OWN_FILES = (database.FILE_NAME, settings.FILE_NAME)
 
 QUERY_FORMATS = {
     "json": ("application/sparql-results+json", "application/ld+json"),
@@ -243,6 +246,9 @@ class Library:
         """As `export`. A file of that name is replaced only once the new one is whole."""
         from loregraph.export.files import write_whole
 
+        target, own = Path(file).resolve(), self.path.resolve()
+        if target.is_relative_to(own / "cache") or (target.parent == own and target.name.startswith(_OWN_FILES)):
+            raise UsageError(f"{file} is part of the library itself. Export to another file.")
         write_whole(Path(file), self.export(format, **options))
 
     def verify(self) -> Verification:
@@ -257,12 +263,14 @@ class Library:
 
         state, enrichers = self._database.head(), configured(SettingsFile(self.path))
         records, stale = graphs.records(state), out_of_date(state, enrichers)
+        deleted = set(graphs.items_in(graphs.retractions(state)))
+        deleted &= graphs.items_of_graphs(state, graphs.public_graphs(state, "source")) if deleted else set()
         states = {None: "not run", True: "out of date", False: "current"}
         notes = {record.name: record.notes for record in records.values() if record.kind == "enricher"}
         return Status(
             FORMAT_VERSION,
             state.commit,
-            sum(record.items for record in records.values() if not record.private),
+            sum(record.items for record in records.values() if not record.private) - len(deleted),
             [SourceStatus(r.name, r.items, r.private, r.origin) for r in records.values() if r.kind == "source"],
             [EnricherStatus(name, states[stale.get(name)], notes.get(name, [])) for name in enrichers],
             len(graphs.retractions(state)),

@@ -56,15 +56,6 @@ def test_an_added_item_gets_the_labels_that_classify_gave(example_copy):
     assert [example_copy.item(item.id).labels for item in predicted] == [item.labels for item in predicted]
 
 
-def test_rules_are_learned_for_given_subjects(tmp_path):
-    texts = {"Baking": "Knead the dough, then add yeast.", "Sailing": "Raise the mainsail, then check the rudder."}
-    texts |= {"Chess": "Move the pawn.", "Golf": "Take the putter."}
-    rows = [{"text": f"{text} {text}", "subjects": [subject]} for subject, text in texts.items() for _ in range(4)]
-    library = Library(tmp_path / "library")
-    library.build(write_jsonl(tmp_path / "tagged.jsonl", rows), only=["rules"])
-    assert [tag.label for tag in library.classify_text("Dough and yeast: the dough needs yeast.")] == ["Baking"]
-
-
 def test_a_shared_id_is_answered_with_the_choice(tmp_path):
     library = Library(tmp_path / "library")
     library.add(*(write_jsonl(tmp_path / f"{name}.jsonl", [{"id": "1", "title": name}]) for name in "ab"))

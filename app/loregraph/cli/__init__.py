@@ -1,5 +1,6 @@
 """The `loregraph` command."""
 
+import gc
 import os
 import sys
 from importlib import import_module
@@ -10,6 +11,8 @@ from loregraph.errors import LoregraphError, UsageError
 def main() -> None:
     # Before numpy loads: idle BLAS threads spin, and nothing here is quicker for them.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Bulk work makes many small objects and few cycles; at the default pace, collecting takes a fifth of the time.
+    gc.set_threshold(100_000)
     for commands in ("serving", "changing", "reading", "querying", "curating", "evaluating", "exporting"):
         import_module(f"loregraph.cli.{commands}")  # which registers them
     from loregraph.cli.common import app, warn

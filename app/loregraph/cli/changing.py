@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from loregraph.cli.common import LibraryOption, app, counted, one_line, opened, report_problems, text_or_file, warn
+from loregraph.errors import UsageError
 
 if TYPE_CHECKING:
     from loregraph.library import Library
@@ -23,6 +24,12 @@ def build(
     names = None if only is None else [name.strip() for name in only.split(",")]
     with opened(context, library) as lore:
         report = lore.build(*paths or [], only=names)
+    if not paths and not report.fitted:
+        warn("Files are read only when their paths are given. Name a source again if it has changed.")
+    if only and any(
+        enricher.name == "classify" and enricher.state == "not run" for enricher in lore.status().enrichers
+    ):
+        report.notes.append("The stored items are not classified until `classify` runs: `loregraph build` does that.")
     present_build(lore, report, with_totals=only is None)
 
 
@@ -74,6 +81,8 @@ def update(
     library: LibraryOption = None,
 ) -> None:
     """Edit the graph with SPARQL. Edits survive rebuilding."""
+    if sparql != "-" and len(sparql.split()) == 1 and "{" not in sparql and not Path(sparql).is_file():
+        raise UsageError(f"There is no file {sparql}.")
     with opened(context, library) as lore:
         report = lore.update(text_or_file(sparql))
     print(f"Inserted {counted(report.inserted, 'triple')}, and deleted {report.deleted:,}.")

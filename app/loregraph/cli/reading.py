@@ -15,6 +15,7 @@ from loregraph.cli.common import (
     opened,
     print_table,
     report_problems,
+    warn,
 )
 
 if TYPE_CHECKING:
@@ -72,6 +73,8 @@ def taxonomy(
     as_tree = choose(format, "tree", "tsv") == "tree"
     with opened(context, library) as lore:
         tree = lore.taxonomy()
+    if not tree.schemes:
+        warn("The library has no taxonomy. `loregraph status` says why.")
     if as_tree:
         for scheme in tree.schemes:
             print(one_line(scheme.label), *_branches(tree, scheme.top, depth), sep="\n")

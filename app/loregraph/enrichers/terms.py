@@ -1,6 +1,5 @@
 """`terms`: analyses the texts once for every enricher, and links items to the terms that they are about."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -67,7 +66,7 @@ class Terms(Enricher[TermsSettings, TermsModel]):
         notes = []
         if batch.items and not languages.function_words(language):
             notes.append(f"There is no list of function words for the language “{language}”, so terms will be poor.")
-        return Fitted(model, _describe(model), notes)
+        return Fitted(model, (triple for term in model.iris for triple in describe_term(model, term)), notes)
 
     def apply(self, model: TermsModel, batch: Batch) -> list[Triple]:
         index = use_of(batch)[1].index
@@ -76,7 +75,6 @@ class Terms(Enricher[TermsSettings, TermsModel]):
         return [(items[row].iri, has_term, iris[term]) for row, term in cells]
 
 
-def _describe(model: TermsModel) -> Iterator[Triple]:
-    for iri, term in model.numbers.items():
-        yield iri, RDF.type, LG.Term
-        yield iri, RDFS.label, literal(model.names[term], model.language)
+def describe_term(model: TermsModel, term: int) -> list[Triple]:
+    iri = term_iri(model.keys[term])
+    return [(iri, RDF.type, LG.Term), (iri, RDFS.label, literal(model.names[term], model.language))]

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from loregraph.errors import NotFoundError
 from loregraph.ingest.cleaning import printable
+from loregraph.ingest.exclusions import leave_out
 from loregraph.ingest.reading import Problem, Reading
 from loregraph.ingest.source import read_source
 from loregraph.progress import Progress
@@ -41,9 +42,21 @@ def store_source(
 ) -> None:
     """A source that is there already is replaced, and stays private unless `private` says otherwise."""
     name, reading = _name_and_read(transaction, path, printable(name or ""), progress)
+    sources, origin = sources_in(transaction), Path(_origin(path))
+    old = sources.pop(name, None)
+    hidden = [Path(source.origin) for source in sources.values() if source.private and source.origin]
+    if private is None and not old and any(map(origin.is_relative_to, hidden)):
+        private = True
+        report.notes.append(
+            f"“{name}” lies within a private source, so it is private too. `add --public` publishes it."
+        )
+    if path.is_dir():
+        leave_out(reading, path, [] if private else [other for other in hidden if not origin.is_relative_to(other)])
+    for source in sources.values() if private else ():
+        if source.origin and not source.private and origin.is_relative_to(source.origin):
+            report.notes.append(f"“{source.name}” is public and may hold the same files. Add it again to drop them.")
     report.refused += located(path, reading.refused)
     report.warnings += located(path, reading.warnings)
-    old = sources_in(transaction).get(name)
     parts: dict[str, list[Triple]] = {}
     for member in reading.members:
         parts |= graphs.partition(name, member.path, member.triples)

@@ -18,28 +18,31 @@ LEAST_TAGGED = 10
 _FOLDS = 8
 _ENOUGH_HELD_OUT = 4000
 _UNFAMILIAR_PERCENTILE = 4
+_SURELY_FAMILIAR = 0.15
 _ROWS_AT_ONCE = 1000
 
-# With no tags there is nothing to calibrate on. These weights put a clear mention of a label's name above one half,
-# and order the other candidates by how well they agree with the named ones.
-_BY_NAMES_BIAS = -4.5
+# With no tags there is nothing to calibrate on. A label ranks by how fully it is named, and by whether the text is in
+# its field; a name that many texts use ("study") counts for less. A rule learned from names would only repeat them.
+_BY_NAMES_BIAS = -2.8
+_BY_NAMES_THRESHOLD = 0.35
 _BY_NAMES = {
     "mentions": 1.0,
-    "exact mentions": 1.0,
-    "outermost mentions": 1.0,
-    "name length": 0.6,
-    "glossed name": -0.7,
-    "title precision": 0.7,
-    "name frequency": -0.15,
-    "words of the name": 1.0,
-    "rule relative to the best": 0.5,
+    "exact mentions": 0.5,
+    "words of the name": 2.0,
+    "name length": 0.25,
+    "glossed name": -0.3,
+    "title precision": 0.5,
+    "name frequency": -0.25,
+    "frequency": -0.2,
+    "centroid": 1.0,
     "centroid relative to the best": 0.5,
-    "field of the words": 1.0,
-    "companion relative to the best": 0.5,
+    "field of the words": 1.5,
+    "field of the words relative to the best": 1.0,
+    "companion relative to the best": 0.2,
+    "herald relative to the best": 0.2,
     "broader than a leader": 0.3,
     "narrower than a leader": 0.3,
     "related to a leader": 0.3,
-    "frequency": 0.15,
     "length": -0.1,
 }
 
@@ -130,16 +133,29 @@ def learn_indexer(
             threshold = round(
                 min(max(best_threshold(calibrator.probabilities(signals), is_right, all_right), 0.25), 0.5), 2
             )
-            least = float(np.percentile(familiarity, _UNFAMILIAR_PERCENTILE))
+            least = min(float(np.percentile(familiarity, _UNFAMILIAR_PERCENTILE)), _SURELY_FAMILIAR)
             return Indexer(names, links, learn_profiles(known, has_label, is_word), calibrator, True, threshold, least)
 
-    named = texts.named(tags.shape[1], texts.names.is_outermost & texts.names.is_exact)
-    has_label = ((named + tags).sign() - refused).maximum(0)
-    has_label.eliminate_zeros()
+    return _learn_from_names(texts, tags, refused, names, links, is_word)
+
+
+def _learn_from_names(
+    texts: Texts, tags: csr_array, refused: csr_array, names: Names, links: list[csr_array], is_word: Array
+) -> Indexer:
+    """First from the exact mentions of names, then from what that concludes. People's few tags count in both."""
     weights = np.zeros((len(SIGNALS), 1), np.float32)
     weights[[COLUMN[name] for name in _BY_NAMES], 0] = list(_BY_NAMES.values())
-    by_names = Calibrator(np.zeros(len(SIGNALS), np.float32), [weights], [np.float32([_BY_NAMES_BIAS])])
-    return Indexer(names, links, learn_profiles(texts, has_label, is_word), by_names, False, 0.4, 0)
+    by_names = Calibrator(np.zeros(len(SIGNALS), np.float32), [weights], [np.array([_BY_NAMES_BIAS], np.float32)])
+
+    def learned_from(guessed: csr_array) -> Indexer:
+        has_label = ((guessed + tags).sign() - refused).maximum(0)
+        has_label.eliminate_zeros()
+        return Indexer(names, links, learn_profiles(texts, has_label, is_word), by_names, False, _BY_NAMES_THRESHOLD, 0)
+
+    found = learned_from(texts.named(tags.shape[1], texts.names.is_outermost & texts.names.is_exact)).scores(
+        texts, 0.15, 6
+    )
+    return learned_from(csr_array((np.ones(len(found.rows), np.float32), (found.rows, found.labels)), shape=tags.shape))
 
 
 def _held_out(

@@ -25,13 +25,18 @@ class Rows(NamedTuple):
         )
 
     @property
+    def unsigned(self) -> "Rows":
+        """Spares a compiled loop the test for negative indices."""
+        return Rows(self.indptr.view(np.uint32), self.indices.view(np.uint32), self.data)
+
+    @property
     def row_numbers(self) -> Array:
         return np.repeat(np.arange(len(self.indptr) - 1), np.diff(self.indptr))
 
 
 def top_products(left: Rows, right: Rows, width: int, count: int) -> Rows:
     """The `count` largest values in each row of `left @ right`, largest first. No value may be negative."""
-    return Rows(*_top_products(*left, *right, width, count))
+    return Rows(*_top_products(*left.unsigned, *right.unsigned, width, count))
 
 
 def top_sums(parts: list[tuple[float, Rows]], width: int, count: int) -> Rows:

@@ -22,7 +22,9 @@ def fit_weighted_rules(vectors: csr_array, has_label: csr_array) -> csr_array:
     """Terms by labels. `vectors` has a row of length 1 for each item, and `has_label` a row of ones."""
     members = Rows.of(has_label.T.tocsr())
     used = np.flatnonzero(np.diff(members.indptr)).astype(np.int32)
-    terms, weights = _fit(*Rows.of(vectors), *Rows.of(vectors.T.tocsr()), members.indptr, members.indices, used)
+    terms, weights = _fit(
+        *Rows.of(vectors).unsigned, *Rows.of(vectors.T.tocsr()).unsigned, members.indptr, members.indices, used
+    )
     weights = np.round(weights / _STEP) * np.float32(_STEP)
     rows, places = np.nonzero(weights)
     shape = (vectors.shape[1], has_label.shape[1])

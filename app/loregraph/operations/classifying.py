@@ -37,7 +37,7 @@ def classify_triples(
     if (limit is not None and limit < 1) or not 0 <= (threshold or 0) <= 1:
         raise UsageError("The limit must be at least 1, and the threshold from 0 to 1.")
     if not edition.classifier.has_learned:
-        raise UsageError("The library has no rules yet, or only those of an earlier version. Run `loregraph build`.")
+        raise UsageError("The library has yet to learn its rules. Run `loregraph build`.")
     selection = Selection(
         None if scheme is None else edition.find_scheme(scheme),
         limit,

@@ -4,7 +4,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
-from loregraph.store.terms import LG, RDF, RDFS, SKOS, Term, Triple, is_iri, language_of, local_name, value_of
+from loregraph.store.terms import DCT, LG, RDF, RDFS, SKOS, Term, Triple, is_iri, language_of, local_name, value_of
+
+_DC_TITLE = "<http://purl.org/dc/elements/1.1/title>"
 
 
 @dataclass
@@ -21,7 +23,8 @@ class Labels:
     def read(cls, triples: Iterable[Triple]) -> "Labels":
         labels = cls({}, {}, {}, {}, [])
         fallback: dict[Term, dict[str, str]] = {}
-        names_by = {SKOS.prefLabel: labels.names, RDFS.label: fallback}
+        titles: dict[Term, dict[str, str]] = {}
+        names_by = {SKOS.prefLabel: labels.names, RDFS.label: fallback, DCT.title: titles, _DC_TITLE: titles}
         links_by = {SKOS.broader: labels.parents, SKOS.inScheme: labels.schemes}
         is_a, topic = RDF.type, LG.Topic
         for s, p, o in triples:
@@ -32,7 +35,7 @@ class Labels:
             elif p == is_a and o == topic:
                 labels.topics.append(s)
         labels.spellings = {s: next(iter(names.values())) for s, names in fallback.items() if s in labels.names}
-        labels.names = fallback | labels.names
+        labels.names = titles | fallback | labels.names
         return labels
 
     def name(self, thing: Term, language: str = "en") -> str:

@@ -17,7 +17,7 @@ _ARRAY, _SPARSE = "$array", "$csr"
 
 
 def pack(model: Any) -> bytes:
-    """A dataclass whose fields are arrays, CSR matrices, JSON values or such dataclasses. Equal models give equal bytes."""
+    """A dataclass whose fields are arrays, CSR matrices, JSON values or such dataclasses; equal ones pack alike."""
     return _pack_fields({field.name: getattr(model, field.name) for field in fields(model)})
 
 

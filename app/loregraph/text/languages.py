@@ -8,6 +8,7 @@ from loregraph.knowledge import knowledge_path
 
 ENGLISH = "en"
 
+_LEAST_LETTERS_TO_IDENTIFY = 300
 _ALIASES = {"nb": "no", "nn": "no", "ger": "de", "fre": "fr", "dut": "nl", "eng": "en"}
 
 
@@ -45,13 +46,21 @@ def guess(text: str, usual: str) -> str:
     if not votes:
         return usual
     ((best, count),) = votes.most_common(1)
-    return best if count >= 2 and count > 1.5 * votes[usual] + 0.5 else usual
+    # A language without a list shares short words with those that have one.
+    needed = 1.5 * votes[usual] + 0.5 if usual in _lists() else len(words) / 6
+    return best if count >= 2 and count > needed else usual
 
 
 def commonest(texts: Iterable[tuple[str, str]]) -> str:
     """The usual language of texts, each given with its stated language, if any."""
+    texts = list(texts)
     found = Counter(primary(stated) or guess(text, "") for text, stated in texts)
-    del found[""]
+    sample = " ".join(text for text, _ in texts[:200])
+    # Function words settle it for most collections, which spares loading a model.
+    if found.pop("", 0) > 2 * found.total() and len(sample) > _LEAST_LETTERS_TO_IDENTIFY:
+        import py3langid
+
+        return primary(py3langid.classify(sample)[0])
     return max(found, key=found.__getitem__, default=ENGLISH)
 
 

@@ -18,6 +18,8 @@ MOST_TERMS = 60_000
 _WORDNET_TAGGED_WORDS = 400_000
 """Roughly the length of the texts that WordNet's sense counts come from."""
 _UNIT_OF_MEASUREMENT = "13583724"
+_VAGUE_MODIFIERS = {"new", "old", "good", "different", "certain", "various", "particular", "recent", "important"}
+_VAGUE_MODIFIERS |= {"known", "given", "following", "entire", "whole", "similar", "typical", "original", "possible"}
 _CODE = re.compile(r"_|\d{3}")
 _NAMING_CUES = [hash_of(word) for word in ("called", "termed", "named", "term")]
 _CUES_BEFORE_AS = [hash_of(word) for word in ("known", "to", "defined")]
@@ -230,4 +232,5 @@ class _Evidence:
                 factors[term] = 1.6
             else:
                 factors[term] = min(0.5 + 2 * cohesion[term], 1.5) * (0.7 if " of " in key else 1)
+                factors[term] *= 0.4 if key.partition(" ")[0] in _VAGUE_MODIFIERS and name.islower() else 1
         return factors

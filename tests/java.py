@@ -2,7 +2,9 @@
 
 import shutil
 import subprocess
+from functools import cache
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import owlready2
 
@@ -27,14 +29,34 @@ def classified_by_hermit(owl_file):
 
 def read_by_owl_api(owl_file):
     """What tests/OwlReport.java prints: lines of a name and a value."""
-    require(shutil.which("javac") and (JARS / "owlapi-api.jar").exists(), "needs a JDK and Debian's libowlapi-java")
-    names = ("owlapi-[aipt]*[a-z]", "guava", "caffeine", "slf4j-api", "slf4j-nop", "hppcrt", "commons-rdf-api")
-    names += ("atinject-jsr330-api", "commons-io", "xz", "jsr305")
-    class_path = ":".join(str(jar) for name in names for jar in JARS.glob(f"{name}.jar"))
-    command = ["java", "-cp", class_path, Path(__file__).with_name("OwlReport.java"), owl_file]
-    done = subprocess.run(command, capture_output=True, encoding="utf-8", check=False)
-    assert done.returncode == 0, done.stderr[:3000]
     report = {"violation": [], "unparsed": []}
-    for name, _, value in (line.partition(" ") for line in done.stdout.splitlines()):
+    for name, _, value in (line.partition(" ") for line in _run("OwlReport", owl_file).splitlines()):
         report.setdefault(name, []).append(value)
     return report
+
+
+def edit_with_owl_api(owl_file, *steps):
+    """Loads the file as Protégé does, and takes the steps that tests/OwlEditor.java lists."""
+    _run("OwlEditor", owl_file, *(word for step in steps for word in step))
+
+
+def _run(program, *arguments):
+    require(shutil.which("javac") and (JARS / "owlapi-api.jar").exists(), "needs a JDK and Debian's libowlapi-java")
+    return _checked("java", "-XX:TieredStopAtLevel=1", "-cp", _compiled()[1], program, *arguments)
+
+
+@cache
+def _compiled():
+    """The folder of the classes, which lasts as long as it is held, and the class path."""
+    names = ("owlapi-[aipt]*[a-z]", "guava", "caffeine", "slf4j-api", "slf4j-nop", "hppcrt", "commons-rdf-api")
+    names += ("atinject-jsr330-api", "commons-io", "xz", "jsr305")
+    folder = TemporaryDirectory()
+    class_path = ":".join([folder.name, *(str(jar) for name in names for jar in JARS.glob(f"{name}.jar"))])
+    _checked("javac", "-encoding", "UTF-8", "-cp", class_path, "-d", folder.name, *Path(__file__).parent.glob("*.java"))
+    return folder, class_path
+
+
+def _checked(*command):
+    done = subprocess.run(command, capture_output=True, encoding="utf-8", check=False)
+    assert done.returncode == 0, done.stderr[:3000]
+    return done.stdout

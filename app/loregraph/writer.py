@@ -3,26 +3,51 @@
 import gc
 import shutil
 from collections.abc import Collection, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from itertools import chain
 from pathlib import Path
+from typing import NamedTuple
 
 from loregraph.edition import Edition
 from loregraph.enrichers.classify import Classify
 from loregraph.enrichers.registry import configured, is_usable, with_requirements
 from loregraph.enrichers.runner import Runner
+from loregraph.enrichers.view import LibraryView
 from loregraph.errors import StorageError, UsageError
+from loregraph.export.owl import exported_before
 from loregraph.ingest.bundled import store_bundled
-from loregraph.ingest.edits import edited_triples, read_update, store_edits
+from loregraph.ingest.cleaning import printable
+from loregraph.ingest.edits import Edit, edited_triples, read_update, store_edit, store_edits
 from loregraph.ingest.restore import restore_if_export
+from loregraph.ingest.round_trip import take_back
+from loregraph.ingest.saved_ontology import SavedOntology
 from loregraph.ingest.sources import find_source, store_source
 from loregraph.progress import WAITING, Progress
-from loregraph.results import Report, SourceChange
+from loregraph.results import FileProblem, Report, SourceChange
 from loregraph.settings import SettingsFile
 from loregraph.store import graphs
-from loregraph.store.database import Commit, Database, Transaction
+from loregraph.store.database import Commit, Database, State, Transaction
 from loregraph.store.snapshots import Snapshots
+from loregraph.store.terms import LG, Triple
 
 _PRIVATE = "a private source"
+_UNKNOWN_EXPORT = (
+    "It is an OWL export of another library, or by another version of Loregraph, so what was changed in it cannot be"
+    " told. Export again and repeat the changes there, or load all of it as a source with `add --name NAME`."
+)
+
+
+class Effect(NamedTuple):
+    """Of an edit. The triples are those of `lg:isClassified`."""
+
+    report: Report
+    changed: bool
+    gained: set[Triple]
+    lost: set[Triple]
+
+
+class _Rehearsed(Exception):
+    """Ends a transaction without a commit."""
 
 
 class Writer:
@@ -32,6 +57,8 @@ class Writer:
         self._enrichers = configured(SettingsFile(folder))
         self._report = Report()
         self._scratch = folder / "cache" / "update"
+        self._returned: list[str] = []
+        """The OWL exports from which edits were taken."""
 
     def add(self, paths: Sequence[Path], name: str | None, private: bool | None) -> Report:
         with self._commit() as transaction:
@@ -44,7 +71,7 @@ class Writer:
         wanted = with_requirements(only)
         with self._commit(index=only is None) as transaction:
             self._store(transaction, paths, name, None)
-            if self._report.sources or not self._report.refused:
+            if self._report.sources or self._returned or not self._report.refused:
                 self._enrich(transaction, "build", wanted | (self._built(transaction) if only is None else set()))
         return self._report
 
@@ -74,6 +101,24 @@ class Writer:
             self._enrich(transaction, f"update: {self._report.inserted} in, {self._report.deleted} out", [])
         return self._report
 
+    def edit(self, edit: Edit, summary: str) -> Effect:
+        with self._commit() as transaction:
+            return self._edit(transaction, edit, summary)
+
+    def rehearse(self, edit: Edit) -> Effect:
+        """Does all that `edit` does, and keeps none of it."""
+        with suppress(_Rehearsed), self._commit() as transaction:
+            effect = self._edit(transaction, edit, "")
+            raise _Rehearsed
+        return effect
+
+    def _edit(self, transaction: Transaction, edit: Edit, summary: str) -> Effect:
+        before = transaction.at(transaction.commit - 1)
+        store_edit(transaction, edit)
+        if changed := bool(transaction.changes_since(before.commit)):
+            self._enrich(transaction, summary, [Classify.name])
+        return Effect(self._report, changed, *_reclassified(before, transaction))
+
     def undo(self) -> Commit:
         with self._commit() as transaction:
             undone = transaction.undo()
@@ -101,12 +146,25 @@ class Writer:
         if name and len(paths) != 1:
             raise UsageError("A name can be given to only one source at a time.")
         for path in paths:
-            if not restore_if_export(transaction, path, private, self._report, is_usable):
+            if not name and (saved := SavedOntology.of_export(path)):
+                self._take_back(transaction, path, saved, bool(private))
+            elif not restore_if_export(transaction, path, private, self._report, is_usable):
                 store_source(transaction, path, name, private, self._report, self._progress)
         if private and (edits := edited_triples(transaction)):
             hidden = graphs.items_of_graphs(transaction, graphs.private_graphs(transaction))
             if not all(map(hidden.isdisjoint, edits)):
                 self._report.notes.append("People's edits mention private items, and edits are always public.")
+
+    def _take_back(self, transaction: Transaction, path: Path, saved: SavedOntology, private: bool) -> None:
+        original = None if private else exported_before(transaction.at(transaction.commit - 1), saved.baseline)
+        if original is None:
+            cause = "It is an OWL export, whose changes would be people's edits, and those are always public."
+            self._report.refused.append(FileProblem(str(path), cause if private else _UNKNOWN_EXPORT))
+            return
+        view = LibraryView(transaction)
+        view.upstream = [name for name in self._enrichers if name != Classify.name]
+        if take_back(transaction, path, SavedOntology.parse(original), saved, view.knowledge(), self._report):
+            self._returned.append(f"edits from {printable(path.name)}")
 
     def _built(self, transaction: Transaction) -> set[str]:
         return {record.name for record in graphs.records(transaction).values() if record.kind == "enricher"}
@@ -121,7 +179,7 @@ class Writer:
             source.name if graphs.has_been_public(transaction, graphs.graph_iri("source", source.name)) else _PRIVATE
             for source in self._report.sources
         )
-        transaction.summary = f"{action} {', '.join(names)}".strip()
+        transaction.summary = f"{action} {', '.join([*names, *self._returned])}".strip()
 
     def _purge(self, transaction: Transaction, source: graphs.GraphRecord) -> None:
         if graphs.has_been_public(transaction, source.iri):
@@ -130,6 +188,19 @@ class Writer:
                 " To erase that, remove it, export the library as nq, and add the export to a new library."
             )
         transaction.purge(source.iri)
+
+
+def _reclassified(before: State, after: State) -> tuple[set[Triple], set[Triple]]:
+    """The classifications gained and lost. Only the segments that differ are read."""
+    inferred = graphs.graph_iri("enricher", Classify.name)
+    keys = [key for key in after.changes_since(before.commit) if key.kind == graphs.SEGMENT and key.name == inferred]
+
+    def classified(state: State) -> set[Triple]:
+        triples = chain(edited_triples(state), *(graphs.read_triples(state, state.digest(key)) for key in keys))
+        return {triple for triple in triples if triple[1] == LG.isClassified} - graphs.retractions(state)
+
+    old, new = classified(before), classified(after)
+    return new - old, old - new
 
 
 @contextmanager

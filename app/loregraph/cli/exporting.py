@@ -16,9 +16,14 @@ from loregraph.cli.common import (
 from loregraph.errors import UsageError
 
 if TYPE_CHECKING:
-    pass
+    from loregraph.library import ExportOptions
 
 _EXPORT_SUFFIXES = {".jsonl": "jsonl", ".nq": "nq", ".ttl": "ttl", ".owl": "owl"}
+
+Branch = Annotated[
+    str | None, typer.Option(metavar="LABEL", help="In OWL: only this label, those below it and the path above.")
+]
+Sample = Annotated[int | None, typer.Option(metavar="N", help="In OWL: only N items, and the rules that they meet.")]
 
 
 @app.command()
@@ -28,17 +33,20 @@ def export(
     output: Annotated[Path | None, typer.Option(metavar="FILE", help="[default: standard output]")] = None,
     private: Annotated[bool, typer.Option("--private", help="With nq: include the private graphs.")] = False,
     inferences: Annotated[bool, typer.Option(help="With owl: state what the rules conclude.")] = True,
+    branch: Branch = None,
+    sample: Sample = None,
     library: LibraryOption = None,
 ) -> None:
     """Write the library out, for Protégé, other tools or a backup."""
     format = format or _EXPORT_SUFFIXES.get(output.suffix.lower() if output else "")
     if format is None:
         raise UsageError("Choose a --format: jsonl, nq, ttl, skos or owl.")
+    options: ExportOptions = {"private": private, "inferences": inferences, "branch": branch, "sample": sample}
     with opened(context, library) as lore:
         if output:
-            lore.export_to(output, format.lower(), private=private, inferences=inferences)
+            lore.export_to(output, format.lower(), **options)
         else:
-            sys.stdout.buffer.writelines(lore.export(format.lower(), private=private, inferences=inferences))
+            sys.stdout.buffer.writelines(lore.export(format.lower(), **options))
 
 
 @app.command()

@@ -1,6 +1,7 @@
 """People's edits: what they insert goes into a graph of its own, and what they delete is retracted for good."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass, field
 
 from pyoxigraph import RdfFormat, Store, parse
 
@@ -16,15 +17,42 @@ from loregraph.store.terms import Triple, datatype_of, digest, from_ntriples, to
 EDITS = graphs.graph_iri("edits", "people")
 
 
+@dataclass
+class Edit:
+    inserted: list[Triple] = field(default_factory=list)
+    retracted: list[Triple] = field(default_factory=list)
+    """Hidden for good, whoever states them."""
+    withdrawn: list[Triple] = field(default_factory=list)
+    """Taken out of people's edits, and retracted only if a source states them too. They are not about items."""
+    readmitted: list[Triple] = field(default_factory=list)
+    """No longer retracted, though not stated either."""
+
+    def include(self, later: "Edit") -> None:
+        undone = {*later.retracted, *later.withdrawn}
+        self.inserted = [triple for triple in self.inserted if triple not in undone] + later.inserted
+        self.retracted += later.retracted
+        self.withdrawn += later.withdrawn
+        self.readmitted += later.readmitted
+
+
 def edited_triples(state: State) -> list[Triple]:
     return stated_triples(state, EDITS)
 
 
 def store_edits(transaction: Transaction, deleted: Iterable[Triple], inserted: Iterable[Triple]) -> None:
-    deleted, inserted, own = set(deleted), list(inserted), edited_triples(transaction)
-    kept = list(dict.fromkeys([triple for triple in own if triple not in deleted] + inserted))
-    retracted = graphs.retractions(transaction) | deleted
-    graphs.put_retractions(transaction, retracted - {*inserted, *_other_spellings(inserted, retracted)})
+    store_edit(transaction, Edit(list(inserted), list(deleted)))
+
+
+def store_edit(transaction: Transaction, edit: Edit) -> None:
+    """A triple that is both inserted and taken away ends up inserted."""
+    withdrawn, retracted = set(edit.withdrawn), graphs.retractions(transaction) | set(edit.retracted)
+    if withdrawn:
+        sources = graphs.public_graphs(transaction, "source")
+        retracted |= withdrawn.intersection(graphs.graph_triples(transaction, sources, graphs.SHARED))
+    gone = withdrawn.union(edit.retracted).difference(edit.inserted)
+    kept = list(dict.fromkeys([triple for triple in edited_triples(transaction) if triple not in gone] + edit.inserted))
+    lifted = {*edit.inserted, *edit.readmitted, *_other_spellings(edit.inserted, retracted)}
+    graphs.put_retractions(transaction, retracted - lifted)
     if kept:
         put_stated(transaction, graphs.GraphRecord("edits", "people"), graphs.partition("", "", kept))
     else:

@@ -1,6 +1,6 @@
 """Files that are one item each, loose or in a package."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import PurePosixPath
 
 from loregraph.errors import UnreadableError
@@ -31,6 +31,10 @@ def suffix_of(path: str) -> str:
     return PurePosixPath(path).suffix.lower()
 
 
+def unpacked_name(path: str) -> PurePosixPath:
+    return PurePosixPath(path[:-3] if suffix_of(path) == ".gz" else path)
+
+
 def is_document(path: str) -> bool:
     return suffix_of(path) in DOCUMENT_FORMATS
 
@@ -46,5 +50,6 @@ def describe_document(data: bytes, path: str, warn: Warn) -> Description:
     return named_after(path) | description
 
 
-def read_document(data: bytes, path: str, minter: Minter, warn: Warn) -> list[Triple]:
-    return minter.item(path, describe_document(data, path, warn))[1]
+def read_document(data: bytes, path: str, minter: Minter, warn: Warn, subjects: Sequence[str] = ()) -> list[Triple]:
+    item, triples = minter.item(path, describe_document(data, path, warn))
+    return triples + [triple for subject in subjects for triple in minter.about(item, subject)]

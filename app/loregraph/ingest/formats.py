@@ -6,6 +6,7 @@ from functools import partial
 from pathlib import Path, PurePosixPath
 
 from loregraph.errors import UnreadableError
+from loregraph.ingest.annif import read_annif_table
 from loregraph.ingest.containers import zip_container
 from loregraph.ingest.documents import DOCUMENT_FORMATS, is_document, read_document, suffix_of
 from loregraph.ingest.files import MAX_DATA_BYTES, MAX_DOCUMENT_BYTES, read_file
@@ -51,6 +52,7 @@ def _read_zip(file: Path, path: str, minter: Minter, warn: Warn) -> list[Triple]
 
 _DATA_READERS: dict[str, Reader] = {
     **dict.fromkeys([".jsonl", ".ndjson"], partial(_read_whole, read_json_lines, MAX_DATA_BYTES)),
+    **dict.fromkeys([".tsv", ".csv"], partial(_read_whole, read_annif_table, MAX_DATA_BYTES)),
     **dict.fromkeys(RDF_FORMATS, partial(_read_whole, read_linked_data, MAX_DATA_BYTES)),
 }
 _READERS: dict[str, Reader] = {
@@ -66,9 +68,14 @@ def reader_for(path: str) -> Reader | None:
     return _READERS.get(suffix_of(path))
 
 
+def reader_with_subjects(subjects: list[str]) -> Reader:
+    """For a document whose subjects are in another file."""
+    return partial(_read_whole, partial(read_document, subjects=subjects), MAX_DOCUMENT_BYTES)
+
+
 def why_unsupported(path: str) -> str:
     if path.lower() == MANIFEST_NAME:
         return "It is a package's manifest. Add the folder that holds it."
     if suffix_of(path) in (".ofn", ".omn", ".owx"):
         return "It is in an OWL syntax that is not RDF. Save it as RDF/XML or Turtle."
-    return f"Its type is not supported. These are: {' '.join(_READERS)}; JSON Lines and RDF also as .gz."
+    return f"Its type is not supported. These are: {' '.join(_READERS)}; JSON Lines, TSV, CSV and RDF also as .gz."

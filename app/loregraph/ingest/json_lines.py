@@ -24,7 +24,7 @@ def read_json_lines(data: bytes, path: str, minter: Minter, warn: Warn) -> list[
             description = crosswalk("json-lines").describe_mapping(record, warn)
         except UnreadableError as error:
             raise UnreadableError(f"Line {line}: {error}") from error
-        if _has_content(description):
+        if has_content(description):
             records.append((position, description))
         else:
             skipped_lines.append(str(line))
@@ -36,7 +36,7 @@ def read_json_lines(data: bytes, path: str, minter: Minter, warn: Warn) -> list[
         raise UnreadableError(f'No record has a "title" or a "text". The keys found are: {found}.')
     if skipped_lines:
         warn(f"Records with neither title nor text were skipped: line {some_of(skipped_lines)}.")
-    return _as_items(records, minter)
+    return as_items(records, minter)
 
 
 def read_texts(records: Iterable[Mapping[str, object]], name: str) -> list[Triple]:
@@ -49,10 +49,10 @@ def read_texts(records: Iterable[Mapping[str, object]], name: str) -> list[Tripl
             description = crosswalk("json-lines").describe_mapping(record, lambda warning: None)
         except UnreadableError as error:
             raise UsageError(f"Record {position}: {error}") from error
-        if not _has_content(description):
+        if not has_content(description):
             raise UsageError(f'Record {position} has neither a "title" nor a "text".')
         described.append((position, description))
-    return list(dict.fromkeys(_as_items(described, Minter(name))))
+    return list(dict.fromkeys(as_items(described, Minter(name))))
 
 
 def _parse_lines(text: str) -> Iterator[tuple[int, dict[str, object]]]:
@@ -70,11 +70,11 @@ def _parse_lines(text: str) -> Iterator[tuple[int, dict[str, object]]]:
         yield number, record
 
 
-def _has_content(description: Description) -> bool:
+def has_content(description: Description) -> bool:
     return SCHEMA.name in description or SCHEMA.text in description
 
 
-def _as_items(records: list[tuple[int, Description]], minter: Minter) -> list[Triple]:
+def as_items(records: list[tuple[int, Description]], minter: Minter) -> list[Triple]:
     triples: list[Triple] = []
     for position, description in records:
         identifier = description.get(SCHEMA.identifier, [str(position)])[0]

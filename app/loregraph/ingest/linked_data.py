@@ -1,13 +1,12 @@
 """Reads an RDF file, and marks the items and labels in it as such."""
 
 import re
-from pathlib import PurePosixPath
 
 from pyoxigraph import RdfFormat
 
 from loregraph.errors import UnreadableError
 from loregraph.ingest.cleaning import one_line
-from loregraph.ingest.documents import suffix_of
+from loregraph.ingest.documents import unpacked_name
 from loregraph.ingest.languages import language_tag
 from loregraph.ingest.minting import LABEL_TYPES, Minter
 from loregraph.ingest.rdf import parse_rdf
@@ -38,7 +37,7 @@ def read_linked_data(data: bytes, path: str, minter: Minter, warn: Warn) -> list
         raise UnreadableError("It is empty.")
     if is_dump(data):
         raise UnreadableError("It is the export of a whole library. To restore it, add it by itself.")
-    name = PurePosixPath(path[:-3] if suffix_of(path) == ".gz" else path)
+    name = unpacked_name(path)
     syntax = RDF_FORMATS[name.suffix.lower()]
     # Protégé calls a file .owl whatever its syntax.
     if syntax == RdfFormat.RDF_XML and not _XML_START.match(data[:1000].replace(b"\0", b"")):
@@ -47,7 +46,7 @@ def read_linked_data(data: bytes, path: str, minter: Minter, warn: Warn) -> list
     if not triples:
         hint = " JSON-LD needs an @context that defines its keys." if syntax == RdfFormat.JSON_LD else ""
         raise UnreadableError(f"It holds no triples.{hint}")
-    return normalised(triples, minter) + _item_marks(triples) + _label_marks(triples, name.stem)
+    return normalised(triples, minter) + _item_marks(triples) + label_marks(triples, name.stem)
 
 
 def normalised(triples: list[Triple], minter: Minter) -> list[Triple]:
@@ -82,7 +81,7 @@ def _item_marks(triples: list[Triple]) -> list[Triple]:
     return marks
 
 
-def _label_marks(triples: list[Triple], stem: str) -> list[Triple]:
+def label_marks(triples: list[Triple], stem: str) -> list[Triple]:
     concepts: list[Term] = []
     schemes: list[Term] = []
     memberships: list[tuple[Term, Term]] = []

@@ -9,8 +9,8 @@ from loregraph.ingest.crosswalk import Description
 from loregraph.store.terms import ID, LG, RDF, SCHEMA, SKOS, Term, Triple, digest, iri, literal, mint, slug
 
 LABEL_TYPES = (SKOS.Concept, LG.Label, LG.Term)
-_SUBJECTS = mint("scheme", "subjects")
-_ADDRESS = re.compile(r"<?((?:https?://|urn:)[^<>]+)>?", re.IGNORECASE)
+SUBJECTS = mint("scheme", "subjects")
+_ADDRESS = re.compile(r"<?((?:https?://|urn:)[^<>]+)>?|<([^<>]+)>", re.IGNORECASE)
 
 
 class Minter:
@@ -50,18 +50,24 @@ class Minter:
         return [(node, SCHEMA.about, concept), *definition]
 
     def _concept(self, subject: str) -> tuple[Term, list[Triple]]:
-        if address := _ADDRESS.fullmatch(subject):
-            with suppress(ValueError):
-                concept = iri(address[1].replace(" ", "%20"))
-                return concept, [(concept, RDF.type, SKOS.Concept)]
+        if concept := iri_in(subject):
+            return concept, [(concept, RDF.type, SKOS.Concept)]
         concept = _subject_iri(subject)
         return concept, [
             *((concept, RDF.type, type_) for type_ in LABEL_TYPES),
             (concept, SKOS.prefLabel, literal(self._spellings.setdefault(concept, subject))),
-            (concept, SKOS.inScheme, _SUBJECTS),
-            (_SUBJECTS, RDF.type, SKOS.ConceptScheme),
-            (_SUBJECTS, SKOS.prefLabel, literal("Subjects")),
+            (concept, SKOS.inScheme, SUBJECTS),
+            (SUBJECTS, RDF.type, SKOS.ConceptScheme),
+            (SUBJECTS, SKOS.prefLabel, literal("Subjects")),
         ]
+
+
+def iri_in(subject: str) -> Term | None:
+    """None for a name. Without angle brackets, only web addresses and URNs count, since "Rome:history" is a name."""
+    if address := _ADDRESS.fullmatch(subject):
+        with suppress(ValueError):
+            return iri((address[1] or address[2]).replace(" ", "%20"))
+    return None
 
 
 def _subject_iri(name: str) -> Term:

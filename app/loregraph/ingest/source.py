@@ -5,10 +5,11 @@ from functools import partial
 from pathlib import Path
 
 from loregraph.errors import UnreadableError
+from loregraph.ingest.annif import SUBJECT_FILES, subjects_in
 from loregraph.ingest.cleaning import printable
 from loregraph.ingest.containers import folder_container
 from loregraph.ingest.files import cause_of, is_clutter
-from loregraph.ingest.formats import reader_for, why_unsupported
+from loregraph.ingest.formats import reader_for, reader_with_subjects, why_unsupported
 from loregraph.ingest.manifest import MANIFEST_NAME
 from loregraph.ingest.minting import Minter
 from loregraph.ingest.package import read_package
@@ -55,6 +56,18 @@ def _file_job(file: Path) -> _Job:
     return member, partial(reader, file, member)
 
 
+def _folder_corpus(files: set[Path]) -> tuple[dict[Path, list[str]], set[Path]]:
+    """The subjects of the texts that have a file of them alongside, as Annif has it, and those files."""
+    subjects_of: dict[Path, list[str]] = {}
+    subject_files = set()
+    for text in (file for file in files if file.suffix.lower() == ".txt"):
+        for file in map(text.with_suffix, SUBJECT_FILES):
+            if file in files and (subjects := subjects_in(file)) is not None:
+                subjects_of.setdefault(text, subjects)
+                subject_files.add(file)
+    return subjects_of, subject_files
+
+
 class _Folder:
     """Finds the members of a source that is a folder."""
 
@@ -79,10 +92,15 @@ class _Folder:
             member = self._member(folder)
             yield member, partial(read_package, files, member, printable(folder.resolve().name))
             return
+        subjects_of, subject_files = _folder_corpus({path for path, is_folder in entries if not is_folder})
         for path, is_folder in entries:
             member = self._member(path)
             if is_folder:
                 yield from self._jobs_in(path)
+            elif path in subject_files:
+                continue
+            elif path in subjects_of:
+                yield member, partial(reader_with_subjects(subjects_of[path]), path, member)
             elif reader := reader_for(member):
                 yield member, partial(reader, path, member)
             else:

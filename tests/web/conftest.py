@@ -1,5 +1,6 @@
 import pytest
 
+from evaluation.catalogue import build_catalogue
 from loregraph import Library
 from support import write_jsonl
 from web.running import running
@@ -35,4 +36,11 @@ def awkward_server(tmp_path_factory):
     library = Library(folder / "library")
     library.add(folder / "vocabulary.ttl", write_jsonl(folder / "items.jsonl", rows))
     with running(library.path) as started:
+        yield started
+
+
+@pytest.fixture(scope="session")
+def catalogue_server(tmp_path_factory):
+    """Trained on a small vocabulary."""
+    with running(build_catalogue(tmp_path_factory.mktemp("catalogue")).path) as started:
         yield started

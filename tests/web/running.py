@@ -1,5 +1,6 @@
 """Starts `loregraph serve` as a user would."""
 
+import os
 import re
 import subprocess
 from contextlib import contextmanager
@@ -26,9 +27,10 @@ class Server:
 
 
 @contextmanager
-def running(folder):
+def running(folder, **variables):
     command = [LOREGRAPH, "serve", "--port", "0", "--library", folder]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, encoding="utf-8") as process:
+    inherited = {name: value for name, value in os.environ.items() if not name.startswith("LOREGRAPH_")}
+    with subprocess.Popen(command, env=inherited | variables, stderr=subprocess.PIPE, encoding="utf-8") as process:
         try:
             announced = process.stderr.readline()
             url = re.search(r"http://127\.0\.0\.1:\d+", announced)

@@ -136,3 +136,12 @@ def test_overlapping_evidence_marks_exactly_its_characters(spans_of_tags):
         (str(n), [tag for tag, spans in enumerate(spans_of_tags) if any(0 <= n - at < size for at, size in spans)])
         for n in range(10)
     ]
+
+
+def test_a_weighted_rule_shows_its_words_with_their_shares(catalogue_server):
+    page = catalogue_server.page("/classify", text="Volcanoes: lava and magma")
+    reasons = texts(page, ".tags li:first-child .why li")
+    assert any(reason.startswith("It names it: “Volcanoes”.") for reason in reasons)
+    (words,) = [reason for reason in reasons if reason.startswith("Its words speak for this label")]
+    assert "“lava”\N{NO-BREAK SPACE}" in words and "%" in words
+    assert {"lava", "magma"} <= set(texts(page, "mark"))

@@ -11,12 +11,21 @@ from fastapi.staticfiles import StaticFiles
 
 from loregraph.errors import LoregraphError
 from loregraph.library import Library
-from loregraph.web import api, pages, problems, sparql
+from loregraph.web import annif, api, pages, problems, sparql
+from loregraph.web.access import CrossOrigin
 from loregraph.web.guards import LOOPBACK_NAMES, Guards
 
 
-def create_app(library: Library, hosts: Collection[str] | None = LOOPBACK_NAMES) -> FastAPI:
-    """An ASGI application. It answers to the names in `hosts`, or to any if that is None."""
+def create_app(
+    library: Library,
+    hosts: Collection[str] | None = LOOPBACK_NAMES,
+    token: str | None = None,
+    origins: Collection[str] = (),
+) -> FastAPI:
+    """An ASGI application. It answers to the names in `hosts`, or to any if that is None.
+
+    Without a `token` it only reads. Pages from `origins` may call Annif's API.
+    """
     app = FastAPI(
         title="Loregraph",
         version=version("loregraph"),
@@ -27,9 +36,12 @@ def create_app(library: Library, hosts: Collection[str] | None = LOOPBACK_NAMES)
         exception_handlers=dict.fromkeys(problems.HANDLED, problems.respond),
     )
     app.state.library = library
+    app.state.token = token
     app.state.query_threads = sparql.QueryThreads()
     app.add_middleware(Guards, hosts=hosts)
-    for router in (api.router, sparql.router, pages.router):
+    if origins:
+        app.add_middleware(CrossOrigin, prefix=f"{annif.PREFIX}/", origins=origins)
+    for router in (api.router, annif.router, sparql.router, pages.router):
         app.include_router(router)
     app.mount("/static", StaticFiles(packages=[("loregraph.web", "static")]))
     return app

@@ -12,7 +12,7 @@ from starlette.requests import ClientDisconnect
 from starlette.routing import Route
 
 from loregraph.errors import LoregraphError, NotAcceptableError, NotFoundError, QueryLimitError, UsageError
-from loregraph.web import pages
+from loregraph.web import annif, pages
 from loregraph.web.context import shareable
 from loregraph.web.rendering import render
 
@@ -26,6 +26,8 @@ _MOST_FAULTS_SHOWN = 5
 
 async def respond(request: Request, error: BaseException) -> Response:
     status, detail = _describe(error)
+    if status == 422 and request.scope["path"].startswith(annif.PREFIX):
+        status = 400  # as Annif answers
     title, detail = HTTPStatus(status).phrase, shareable(request, detail)
     if _is_for_a_person(request, status):
         response: Response = render(request, "error.html", title=title, detail=detail, status=status)
@@ -40,9 +42,8 @@ async def respond(request: Request, error: BaseException) -> Response:
 
 def _is_for_a_person(request: Request, status: int) -> bool:
     path = request.scope["path"]
-    is_lost_browser = (
-        status == 404 and not path.startswith("/api/") and "text/html" in request.headers.get("accept", "")
-    )
+    is_api = path.startswith(("/api/", annif.PREFIX))
+    is_lost_browser = status == 404 and not is_api and "text/html" in request.headers.get("accept", "")
     return path in _PAGE_PATHS or is_lost_browser
 
 

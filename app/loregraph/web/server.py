@@ -12,6 +12,7 @@ import uvicorn
 
 from loregraph.errors import LoregraphError, UsageError
 from loregraph.library import Library
+from loregraph.web.access import ORIGINS_VARIABLE, TOKEN_VARIABLE
 from loregraph.web.app import create_app
 from loregraph.web.guards import LOOPBACK_NAMES
 
@@ -24,8 +25,10 @@ def serve(library: Library, host: str, port: int, announce: Callable[[str], None
         address, port = listener.getsockname()[:2]
         bound = ip_address(address)
         hosts = {*LOOPBACK_NAMES, host.lower(), address} if bound.is_loopback else None
+        token = os.environ.get(TOKEN_VARIABLE, "").strip()
+        origins = [origin.rstrip("/") for origin in os.environ.get(ORIGINS_VARIABLE, "").replace(",", " ").split()]
         config = uvicorn.Config(
-            create_app(library, hosts),
+            create_app(library, hosts, token, origins),
             log_level="warning",
             access_log=False,
             server_header=False,

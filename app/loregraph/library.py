@@ -17,7 +17,6 @@ from loregraph.results import (
     EnricherStatus,
     ItemDetails,
     Report,
-    RuleDetails,
     SourceStatus,
     Status,
     Tag,
@@ -127,6 +126,13 @@ class Library:
         """The labels of one text, best first."""
         return self.classify_records([{"title": title, "text": text}], **options)[0].labels
 
+    @staticmethod
+    def detect_language(text: str, candidates: Sequence[str]) -> dict[str | None, float]:
+        """Each candidate's share of the text's function words, best first. None wins if it has none."""
+        from loregraph.text.languages import shares
+
+        return shares(text, candidates)
+
     def query(
         self,
         query: str,
@@ -175,11 +181,11 @@ class Library:
         """A stored item, with its labels and the reasons for them."""
         return self._read().item(id_or_iri)
 
-    def rules(self, label: str | None = None) -> list[RuleDetails]:
+    def rules(self, label: str | None = None) -> "list[RuleShown]":
         """All rules, or those that conclude the label with this name or IRI."""
-        from loregraph.operations.rule_editing import list_rules
+        from loregraph.operations.rule_reading import rules_of
 
-        return list_rules(self._read(), label)
+        return rules_of(self._read(), label)
 
     def show_rule(self, name: str) -> "RuleShown":
         """A rule in full, by its IRI or the last part of it."""
@@ -251,11 +257,11 @@ class Library:
             raise UsageError(f"{file} is part of the library itself. Export to another file.")
         write_whole(Path(file), self.export(format, **options))
 
-    def verify(self) -> Verification:
+    def verify(self, branch: str | None = None, sample: int | None = None) -> Verification:
         """Have HermiT reason over the OWL export, and compare its classifications with ours. It needs Java."""
-        from loregraph.export.hermit import verify
+        from loregraph.operations.exporting import verify
 
-        return verify(self._read().state)
+        return verify(self._read(), branch, sample)
 
     def status(self) -> Status:
         from loregraph.enrichers.registry import configured
@@ -294,6 +300,8 @@ class Library:
         self._read()
 
     def _read(self) -> Edition:
+        if (edition := self._edition) and self._database.is_head(edition.state):
+            return edition
         state = self._database.head()
         if not state.commit:
             raise NotFoundError(f"There is no library in {self.path}. Make one with `loregraph build PATH`.")

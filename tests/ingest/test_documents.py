@@ -131,7 +131,7 @@ def test_html_without_a_title(tmp_path, page, title):
         ("a.txt", " \n", "It is empty."),
         ("a.txt", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\x01", "binary"),
         ("a.html", "<script>go()</script>", "no text"),
-        ("a.md", "---\nlang: en\ntitle: Acids: a guide\n---\nText", "Line 3"),
+        ("a.md", "---\nlang: en\ntitle: [Acids\n---\nText", "Line 3"),
     ],
 )
 def test_refusals(tmp_path, name, content, cause):
@@ -144,3 +144,15 @@ def test_refusals(tmp_path, name, content, cause):
 @example("ÀÉÎÕÜ àéîõü")
 def test_utf_8_is_never_taken_for_another_encoding(text):
     assert decode_document(text.encode()) == text
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "title", "text"),
+    [
+        ("a.md", "---\ntitle: Lesson 1: Acids\n---\nSour.", "Lesson 1: Acids", "Sour."),
+        ("a.md", "Acids are sour.\n\n## Exercises\nTaste none.", "a", "Acids are sour.\nExercises\nTaste none."),
+        ("a.html", "<p>Lava.<aside>Key point</aside><aside><a href=x>Next</a></aside>", "a", "Lava.\nKey point"),
+    ],
+)
+def test_ordinary_lessons(tmp_path, name, content, title, text):
+    assert title_and_text(tmp_path, name, content) == (title, text)

@@ -62,3 +62,25 @@ def test_a_shared_id_is_answered_with_the_choice(tmp_path):
     with pytest.raises(UsageError, match=r"item/a\.jsonl/1, .*item/b\.jsonl/1"):
         library.item("1")
     assert library.item("https://w3id.org/loregraph/id/item/b.jsonl/1").title == "b"
+
+
+def test_a_stated_classification_is_shown_with_the_item(example_copy):
+    example_copy.update('INSERT { ?i lg:isClassified term:magma } WHERE { ?i schema:identifier "music/meter.txt" }')
+    tags = {tag.label: tag for tag in example_copy.item("music/meter.txt").labels}
+    assert [evidence.kind for evidence in tags["magma"].evidence] == ["given"]
+
+
+def test_moving_a_concept_moves_both_directions_of_its_edge(example_copy):
+    example_copy.update(
+        "DELETE DATA { term:comet skos:broader term:planet } ; INSERT DATA { term:comet skos:broader term:star }"
+    )
+    above = example_copy.query("SELECT ?name { ?above skos:narrower term:comet ; skos:prefLabel ?name }").rows()
+    assert above == [{"name": "Stars"}]
+
+
+def test_people_s_rules_classify_before_any_build(tmp_path):
+    library = Library(tmp_path / "library")
+    library.add(write_jsonl(tmp_path / "a.jsonl", [{"text": "Yeast.", "subjects": ["Baking"]}]))
+    library.add_rule('hasTerm(?i, "sour dough") -> isClassified(?i, "Baking")')
+    (tag,) = library.classify_text("Two sour doughs.")
+    assert (tag.label, tag.evidence[0].matches[0].text) == ("Baking", "sour doughs")

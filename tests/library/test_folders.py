@@ -46,3 +46,9 @@ def test_a_deleted_item_is_not_counted(course, tmp_path):
     library.add(course)
     library.update('DELETE WHERE { ?item schema:identifier "lesson.txt" ; ?property ?value }')
     assert library.status().items == 1
+
+
+def test_a_table_of_data_in_a_course_is_no_fault(course, tmp_path):
+    (course / "titration.csv").write_text("volume,pH\n1,2.5\n")
+    report = Library(tmp_path / "library").add(course)
+    assert (report.refused, [problem.path for problem in report.warnings]) == ([], [str(course / "titration.csv")])

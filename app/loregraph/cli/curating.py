@@ -1,6 +1,6 @@
 """Commands for rules and corrections."""
 
-from typing import TYPE_CHECKING, Annotated, cast
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -36,7 +36,7 @@ def list_rules(
     if kind not in (None, *_KINDS):
         raise UsageError(f"There is no kind of rule “{kind}”. There are: {', '.join(_KINDS)}.")
     with opened(context, library) as lore:
-        rules = cast("list[RuleShown]", lore.rules(label))
+        rules = lore.rules(label)
     for rule in (rule for rule in rules if kind in (None, rule.kind)):
         if format == "jsonl":
             print(to_json(rule))

@@ -50,10 +50,10 @@ def export(
 
 
 @app.command()
-def verify(context: typer.Context, library: LibraryOption = None) -> None:
+def verify(context: typer.Context, branch: Branch = None, sample: Sample = None, library: LibraryOption = None) -> None:
     """Check the classifications with HermiT (small libraries; needs Java)."""
     with opened(context, library) as lore:
-        found = lore.verify()
+        found = lore.verify(branch, sample)
     print(f"HermiT agrees on {counted(found.agreed, 'classification')}." if found.consistent else "It is inconsistent.")
     differences = {"only Loregraph": found.only_ours, "only HermiT": found.only_theirs}
     print_table([[who, *pair] for who, pairs in differences.items() for pair in pairs])

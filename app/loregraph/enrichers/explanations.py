@@ -25,6 +25,8 @@ from loregraph.store import graphs
 from loregraph.store.items import objects_by_subject, read_items
 from loregraph.store.terms import LG, Term, Triple, value_of
 
+_VETOED = LG.vetoed
+
 
 class Selection(NamedTuple):
     """Which labels to give."""
@@ -59,7 +61,7 @@ class Classifier:
 
     @property
     def has_learned(self) -> bool:
-        return bool(self._enrichers)
+        return bool(self._enrichers) or (self.model.has_label_rules and not self._view.upstream)
 
     @cached_property
     def trained_schemes(self) -> set[Term]:
@@ -124,7 +126,7 @@ class Classifier:
     def _reason(self, batch: Batch) -> tuple[dict[Term, dict[Term, list[Rule]]], set[Triple]]:
         """The rules that concluded each label of each item, and the classifications that are vetoed or retracted."""
         fired: dict[Term, dict[Term, list[Rule]]] = defaultdict(dict)
-        if not self.model.has_label_rules:
+        if not self.model.has_label_rules and all(triple[1] != _VETOED for triple in batch.facts):
             return fired, set()
         for enricher in self._enrichers:
             batch.facts += self._view.visible(list(enricher.apply(self._models[enricher.name], batch)))

@@ -40,7 +40,8 @@ class Induction(Enricher[Settings, InductionModel]):
         has_term = _has_term(batch, terms)
         vocabularies = read_vocabularies(knowledge, Labels.read(knowledge), batch.items, view.retracted())[0]
         tags = {vocabulary.scheme: vocabulary.tags for vocabulary in vocabularies}
-        rules, used = {}, set()
+        rules = {}
+        used: set[int] = set()
         for scheme in learned.weighted.schemes:
             if scheme.indexer.is_calibrated and scheme.scheme in tags:
                 rows = np.flatnonzero(np.diff(tags[scheme.scheme].indptr))

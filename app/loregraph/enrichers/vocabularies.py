@@ -7,13 +7,13 @@ from scipy.sparse import csr_array
 
 from loregraph.enrichers.crisp_rules import membership
 from loregraph.enrichers.taxonomy import SCHEME as LEARNED
+from loregraph.ingest.minting import SUBJECTS
 from loregraph.reasoning.labels import Labels
 from loregraph.store.items import Item
-from loregraph.store.terms import ID, LG, RDF, SKOS, Term, Triple, is_iri, language_of, literal, mint, value_of
+from loregraph.store.terms import ID, LG, RDF, SKOS, Term, Triple, is_iri, language_of, literal, value_of
 from loregraph.text import languages
 from loregraph.text.names import Name
 
-SUBJECTS = mint("scheme", "subjects")
 _NAMING = (SKOS.prefLabel, SKOS.altLabel, SKOS.hiddenLabel)
 
 

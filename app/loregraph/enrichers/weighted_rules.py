@@ -119,7 +119,8 @@ def learn_weighted_rules(
     stems = Stems(tokens := tokens_of(batch, language))
     features, use = learn_features(stems)
     analysis = batch.shared("features", lambda: Analysis(tokens, stems, use))
-    model, triples, notes = WeightedRules(language, features, []), {}, []
+    model, notes = WeightedRules(language, features, []), []
+    triples: dict[Term, list[Triple]] = {}
     spoken = list(dict.fromkeys([language, *(code for code, _ in Counter(tokens.languages).most_common(12))]))
     for vocabulary in vocabularies:
         names = index_names(vocabulary.names(spoken), len(vocabulary.labels), tokens, language)

@@ -37,6 +37,10 @@ _Record = tuple[int, dict[str, str]]
 """A line's number, and its cells by column."""
 
 
+class UnknownTableError(UnreadableError):
+    """A table that is no corpus and no vocabulary."""
+
+
 def read_annif_table(data: bytes, path: str, minter: Minter, warn: Warn) -> list[Triple]:
     # Files that were joined with `cat` have byte order marks in the middle.
     text = decode_document(data).replace("\ufeff", "") if data else ""
@@ -105,7 +109,7 @@ def _without_header(text: str, warn: Warn) -> tuple[list[str], Iterator[Row]]:
     if first and not any(map(_starts_with_iri, first.cells[:2])):
         first = next(bracketed, first)
     if first is None or (filled and not any(map(_starts_with_iri, first.cells[:2]))):
-        raise UnreadableError(_NOT_ANNIF)
+        raise UnknownTableError(_NOT_ANNIF)
     is_vocabulary = iri_in(first.cells[0].strip()) and not _starts_with_iri(first.cells[1])
     headings = {row.line for row in (rows if is_vocabulary else filled) if row.line < first.line}
     if left_out := [str(row.line) for row in every_row if len(row.cells) == 1 or row.line in headings]:

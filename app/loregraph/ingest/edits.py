@@ -12,9 +12,10 @@ from loregraph.ingest.rdf import parse_rdf
 from loregraph.ingest.sources import put_stated, stated_triples
 from loregraph.store import graphs
 from loregraph.store.database import State, Transaction
-from loregraph.store.terms import Triple, datatype_of, digest, from_ntriples, to_ntriples
+from loregraph.store.terms import LG, SKOS, Triple, datatype_of, digest, from_ntriples, is_iri, to_ntriples
 
 EDITS = graphs.graph_iri("edits", "people")
+_EDGES = (SKOS.broader, SKOS.narrower)
 
 
 @dataclass
@@ -41,6 +42,13 @@ def edited_triples(state: State) -> list[Triple]:
 
 def store_edits(transaction: Transaction, deleted: Iterable[Triple], inserted: Iterable[Triple]) -> None:
     store_edit(transaction, Edit(list(inserted), list(deleted)))
+
+
+def _with_mirrors(triples: list[Triple], is_a: bool) -> list[Triple]:
+    """An edge of a hierarchy is stated in both directions, and as `lg:kindOf`, and these come and go together."""
+    edges = [(o, s) if p == SKOS.narrower else (s, o) for s, p, o in triples if p in _EDGES and is_iri(o)]
+    mirrors = [t for child, parent in edges for t in ((child, SKOS.broader, parent), (parent, SKOS.narrower, child))]
+    return list(dict.fromkeys(triples + mirrors + [(child, LG.kindOf, parent) for child, parent in edges if is_a]))
 
 
 def store_edit(transaction: Transaction, edit: Edit) -> None:
@@ -70,10 +78,9 @@ def read_update(state: State, deleted: str, inserted: str) -> tuple[list[Triple]
         ) from None
     except UnreadableError as error:
         raise UsageError(f"The update cannot be stored. {error}") from None
-    gone = from_ntriples(deleted)
-    return gone + _other_spellings(gone, graphs.graph_triples(state, graphs.public_graphs(state))), normalised(
-        new, Minter("edits")
-    )
+    gone = _with_mirrors(from_ntriples(deleted), is_a=True)
+    gone += _other_spellings(gone, graphs.graph_triples(state, graphs.public_graphs(state)))
+    return gone, _with_mirrors(normalised(new, Minter("edits")), is_a=False)
 
 
 def _other_spellings(triples: list[Triple], among: Iterable[Triple]) -> list[Triple]:

@@ -4,26 +4,26 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from loregraph.ingest.reading import Member, Problem, Reading, some_of
-from loregraph.store.terms import ID, LG, RDF, SKOS
+from loregraph.store.terms import ID, LG, OWL, RDF, SKOS
 
-_OWN_TYPES = (LG.Item, SKOS.ConceptScheme)
-_OWN_SUBJECTS = (f"<{ID.base}item/", f"<{ID.base}scheme/learned>")
+_OWN_TYPES = (LG.Item, SKOS.ConceptScheme, OWL.Ontology)
+_OWN_SUBJECTS = (f"<{ID.base}item/", f"<{ID.base}scheme/learned>", ID.library)
 _EXPORTED_ROW = f'"iri": "{ID.base}item/'.encode()
 
 
-def leave_out(reading: Reading, folder: Path, private: Iterable[Path]) -> None:
-    """Files of private sources would be published, and Loregraph's own exports would be learned from twice."""
+def unwanted(reading: Reading, folder: Path, private: Iterable[Path]) -> tuple[set[str], list[Problem]]:
+    """The members to leave out, and warnings that name them.
+
+    Files of private sources would be published, and Loregraph's own exports would be learned from twice.
+    """
     hidden = [path.resolve() for path in private]
-    reasons = {
-        "Files of a private source were left out": [
-            m for m in reading.members if hidden and any(map((folder / m.path).resolve().is_relative_to, hidden))
-        ],
-        "Exports of a library were left out": [m for m in reading.members if _is_export(folder, m)],
+    places = {member.path: (folder / member.path).resolve() for member in (reading.members if hidden else ())}
+    found = {
+        "Files of a private source": [path for path, place in places.items() if any(map(place.is_relative_to, hidden))],
+        "Exports of a library": [member.path for member in reading.members if _is_export(folder, member)],
     }
-    for reason, members in reasons.items():
-        if paths := {member.path for member in members}:
-            reading.warnings.append(Problem(".", f"{reason}: {some_of(sorted(paths))}."))
-            reading.members = [member for member in reading.members if member.path not in paths]
+    warnings = [Problem(".", f"{what} were left out: {some_of(paths)}.") for what, paths in found.items() if paths]
+    return {path for paths in found.values() for path in paths}, warnings
 
 
 def _is_export(folder: Path, member: Member) -> bool:

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 _NEVER_TEXT = "script, style, title, noscript, template, svg, iframe, button, select, annotation, rt, a.headerlink"
 _CHROME = (
     "nav, [role=navigation], [role=banner], [role=contentinfo], [role=search], footer, "
-    ":is(header, aside):not(main *, article *, section *, [role=main] *), "
+    ":is(header, aside:has(a)):not(main *, article *, section *, [role=main] *), "
     ":is(div, ul, ol):is(#nav, #navigation, #siteNav, #footer, .navbar, .breadcrumb, .pagination)"
 )
 _BLOCKS = frozenset(
@@ -68,7 +68,11 @@ def _describe_content(content: "LexborNode | None") -> Description:
     for node in reversed(content.css(_NEVER_TEXT)):
         node.remove()
     text = tidy_lines(_text_of(content))
-    return _first_heading(content.css("h1, h2, h3, h4, h5, h6")) | ({SCHEMA.text: [text]} if text else {})
+    heading = _first_heading(content.css("h1, h2, h3, h4, h5, h6"))
+    # A lesser heading further down, such as "Exercises", names only its section.
+    if heading and not text.startswith(heading[SCHEMA.name][0]):
+        heading = _first_heading(content.css("h1"))
+    return heading | ({SCHEMA.text: [text]} if text else {})
 
 
 def _first_heading(headings: "list[LexborNode]") -> Description:

@@ -10,6 +10,7 @@ from loregraph.ingest.minting import Minter
 from loregraph.ingest.reading import Warn, some_of
 from loregraph.store.terms import LG, SCHEMA, Triple
 
+_TAKEN_FOR_TEXT = {"abstract", "body", "content", "contents", "description", "fulltext", "summary"}
 _ONE_A_LINE = "Each line must be one whole record."
 # Not strict: exporters leave tabs and control characters unescaped, and their meaning is not in doubt.
 _parse_json = json.JSONDecoder(strict=False).decode
@@ -19,6 +20,7 @@ def read_json_lines(data: bytes, path: str, minter: Minter, warn: Warn) -> list[
     records: list[tuple[int, Description]] = []
     skipped_lines: list[str] = []
     keys_found: dict[str, None] = {}
+    unread: dict[str, None] = {}
     for position, (line, record) in enumerate(_parse_lines(decode_unicode(data)), 1):
         try:
             description = crosswalk("json-lines").describe_mapping(record, warn)
@@ -26,6 +28,8 @@ def read_json_lines(data: bytes, path: str, minter: Minter, warn: Warn) -> list[
             raise UnreadableError(f"Line {line}: {error}") from error
         if has_content(description):
             records.append((position, description))
+            if SCHEMA.text not in description:
+                unread |= dict.fromkeys(key for key in record if key.lower() in _TAKEN_FOR_TEXT and record[key])
         else:
             skipped_lines.append(str(line))
             keys_found |= dict.fromkeys(record)
@@ -34,6 +38,8 @@ def read_json_lines(data: bytes, path: str, minter: Minter, warn: Warn) -> list[
     if not records:
         found = some_of(list(keys_found), shown=20) or "none"
         raise UnreadableError(f'No record has a "title" or a "text". The keys found are: {found}.')
+    if unread:
+        warn(f'Some records have no "text", and these keys are not read: {some_of(list(unread))}.')
     if skipped_lines:
         warn(f"Records with neither title nor text were skipped: line {some_of(skipped_lines)}.")
     return as_items(records, minter)

@@ -1,5 +1,6 @@
 """Reads Markdown and MDX, with YAML front matter."""
 
+import json
 import re
 from functools import cache
 from typing import TYPE_CHECKING
@@ -16,6 +17,8 @@ if TYPE_CHECKING:
 _FRONT_MATTER = re.compile(
     r"\s*---[ \t]*\n((?=\s*(?:#|[^\n:]{1,40}:)).*?)^(?:---|\.\.\.)[ \t]*$", re.DOTALL | re.MULTILINE
 )
+# People write "title: Lesson 1: Acids", which YAML wants quoted.
+_COLON_IN_VALUE = re.compile(r"^(\w+:[ ]+)(\w[^\n]*:[ ][^\n]*)$", re.MULTILINE)
 _SITE_MARKUP = re.compile(
     r"""^[ ]*:{3,}.*$                                # fences of Pandoc and Docusaurus
       | ^import[ ].*[ ]from[ ]['"].*$                # imports of MDX
@@ -43,12 +46,16 @@ def _parse_yaml(text: str, first_line: int) -> object:
 
     try:
         # The base loader keeps every value a string: "language: no" is Norwegian, and "title: 1.10" is not 1.1.
-        return yaml.load(text, yaml.BaseLoader)
+        return yaml.load(_COLON_IN_VALUE.sub(_quoted, text), yaml.BaseLoader)
     except yaml.MarkedYAMLError as error:
         line = first_line + (error.problem_mark.line if error.problem_mark else 0)
         raise UnreadableError(f"Line {line} of the front matter is not valid YAML: {error.problem}.") from error
     except yaml.YAMLError as error:
         raise UnreadableError("The front matter holds a control character, which YAML forbids.") from error
+
+
+def _quoted(line: re.Match[str]) -> str:
+    return f"{line[1]}{json.dumps(line[2].rstrip(), ensure_ascii=False)}"
 
 
 @cache

@@ -1,11 +1,11 @@
 """Reads a source, which is a file or a folder. What cannot be read is named, and the rest is loaded."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator
 from functools import partial
 from pathlib import Path
 
 from loregraph.errors import UnreadableError
-from loregraph.ingest.annif import SUBJECT_FILES, subjects_in
+from loregraph.ingest.annif import SUBJECT_FILES, UnknownTableError, subjects_in
 from loregraph.ingest.cleaning import printable
 from loregraph.ingest.containers import folder_container
 from loregraph.ingest.files import cause_of, is_clutter
@@ -24,21 +24,23 @@ _Job = tuple[str, Callable[[Minter, Warn], list[Triple]]]
 """A member's path, and what reads it."""
 
 
-def read_source(path: Path, name: str, progress: Progress = silent) -> Reading:
+def read_source(path: Path, name: str, progress: Progress = silent, skip: Container[str] = ()) -> Reading:
     """`name` is the source's name, which its IRIs are made from. Bad input is reported, never raised."""
     reading = Reading()
     try:
         jobs = _Folder(path, reading).jobs() if path.is_dir() else [_file_job(path)]
     except (UnreadableError, OSError) as error:
         return Reading(refused=[Problem(printable(path.name) or ".", cause_of(error))])
-    minter = Minter(name)
+    minter, jobs = Minter(name), [job for job in jobs if job[0] not in skip]
     progress("reading", 0, len(jobs))
     for done, (member, read) in enumerate(jobs, 1):
         warnings: list[str] = []
         try:
             triples = read(minter, warnings.append)
         except (UnreadableError, OSError, RecursionError) as error:
-            reading.refused.append(Problem(member, printable(cause_of(error))))
+            # A course's folder may well hold a table of data, which is no fault.
+            is_foreign = isinstance(error, UnknownTableError) and path.is_dir()
+            (reading.warnings if is_foreign else reading.refused).append(Problem(member, printable(cause_of(error))))
         else:
             reading.members.append(Member(member, list(dict.fromkeys(triples))))
             reading.warnings += [Problem(member, printable(cause)) for cause in dict.fromkeys(warnings)]

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from loregraph.errors import NotFoundError
 from loregraph.ingest.cleaning import printable
-from loregraph.ingest.exclusions import leave_out
+from loregraph.ingest.exclusions import unwanted
 from loregraph.ingest.reading import Problem, Reading
 from loregraph.ingest.source import read_source
 from loregraph.progress import Progress
@@ -51,7 +51,12 @@ def store_source(
             f"“{name}” lies within a private source, so it is private too. `add --public` publishes it."
         )
     if path.is_dir():
-        leave_out(reading, path, [] if private else [other for other in hidden if not origin.is_relative_to(other)])
+        skip, warnings = unwanted(
+            reading, path, [] if private else [at for at in hidden if not origin.is_relative_to(at)]
+        )
+        # Read again without them, since they may have taken ids that other files' items should have.
+        reading = read_source(path, name, progress, skip) if skip else reading
+        reading.warnings += warnings
     for source in sources.values() if private else ():
         if source.origin and not source.private and origin.is_relative_to(source.origin):
             report.notes.append(f"“{source.name}” is public and may hold the same files. Add it again to drop them.")

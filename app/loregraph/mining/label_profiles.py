@@ -73,6 +73,11 @@ class LabelProfiles:
         return np.array([anywhere, (self.named_rightly[1] + 2 * anywhere) / (self.named[1] + 2)], np.float32)
 
     @cached_property
+    def wide_word_points(self) -> Array:
+        """They are stored in half precision."""
+        return self.word_points.astype(np.float32)
+
+    @cached_property
     def point_of_term(self) -> Array:
         """Its row in `word_points`, whose last row is zeros."""
         rows = np.full(self.weights.shape[0], len(self.words), np.int32)

@@ -8,7 +8,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from loregraph.mining.label_profiles import LabelProfiles, Texts
-from loregraph.mining.sparse import Rows, top_products, top_sums, values_at
+from loregraph.mining.sparse import Rows, row_maxima, sampled_cosines, top_products, top_sums, values_at
 from loregraph.text.tokens import Array
 
 CANDIDATES = 40
@@ -88,15 +88,12 @@ def find_candidates(
         return values_at(matrix, chosen, width)
 
     def three(matrix: Rows) -> list[Array]:
-        values, best = at(matrix), _best(matrix)[rows]
+        values, best = at(matrix), row_maxima(matrix)[rows]
         return [np.sqrt(values), values / best, np.sqrt(best)]
 
     def field(weights: Rows, points: Array) -> list[Array]:
-        sums = _sum_rows(weights, points)
-        lengths = np.linalg.norm(sums, axis=1)
-        cosines = np.einsum("ij,ij->i", (sums / (lengths[:, None] + 1e-9))[rows], profiles.label_points[labels])
-        best = np.zeros(height, np.float32)
-        np.maximum.at(best, rows, cosines)
+        cosines, lengths = sampled_cosines(weights, points, profiles.label_points, chosen)
+        best = row_maxima(Rows(chosen.indptr, labels, cosines))
         return [cosines, cosines - best[rows], np.log(lengths + 0.01)[rows]]
 
     times = at(mentions)
@@ -104,7 +101,7 @@ def find_candidates(
     columns = [
         *three(rule),
         *three(centroid),
-        *field(sharp._replace(indices=profiles.point_of_term[sharp.indices]), profiles.word_points),
+        *field(sharp._replace(indices=profiles.point_of_term[sharp.indices]), profiles.wide_word_points),
         *three(companion),
         *three(herald),
         *field(leaders, profiles.label_points),
@@ -124,20 +121,8 @@ def find_candidates(
         np.log1p(texts.lengths)[rows],
         texts.known_share[rows],
     ]
-    return Candidates(rows, labels, np.array(columns, np.float32).T, _best(centroid) * texts.known_share)
-
-
-def _best(matrix: Rows) -> Array:
-    """Of rows that are sorted by falling value."""
-    return np.where(np.diff(matrix.indptr), np.append(matrix.data, np.float32(0))[matrix.indptr[:-1]], np.float32(1e-6))
+    return Candidates(rows, labels, np.array(columns, np.float32).T, row_maxima(centroid) * texts.known_share)
 
 
 def _relative(matrix: Rows) -> Rows:
-    return matrix._replace(data=matrix.data / np.repeat(_best(matrix), np.diff(matrix.indptr)))
-
-
-def _sum_rows(weights: Rows, points: Array) -> Array:
-    """`weights @ points`, widening only the points that are used."""
-    used, columns = np.unique(weights.indices, return_inverse=True)
-    matrix = csr_array((weights.data, columns, weights.indptr), shape=(len(weights.indptr) - 1, len(used)))
-    return np.asarray(matrix @ points[used].astype(np.float32))
+    return Rows(matrix.indptr, matrix.indices, matrix.data / row_maxima(matrix)[matrix.row_numbers])

@@ -31,7 +31,7 @@ class Rows(NamedTuple):
 
     @property
     def row_numbers(self) -> Array:
-        return np.repeat(np.arange(len(self.indptr) - 1), np.diff(self.indptr))
+        return np.arange(len(self.indptr) - 1).repeat(self.indptr[1:] - self.indptr[:-1])
 
 
 def top_products(left: Rows, right: Rows, width: int, count: int) -> Rows:
@@ -60,6 +60,18 @@ def values_at(matrix: Rows, cells: Rows, width: int) -> Array:
     """The matrix's value at each stored cell of `cells`."""
     values: Array = _values_at(*matrix, cells.indptr, cells.indices, width)
     return values
+
+
+def row_maxima(matrix: Rows) -> Array:
+    """At least a millionth, so that they can be divided by."""
+    maxima: Array = _row_maxima(matrix.indptr, matrix.data)
+    return maxima
+
+
+def sampled_cosines(weights: Rows, points: Array, targets: Array, cells: Rows) -> tuple[Array, Array]:
+    """The cosine of `weights @ points` with unit `targets`, at each stored cell; and each row's length."""
+    found: tuple[Array, Array] = _sampled_cosines(*weights, points, targets, cells.indptr, cells.indices)
+    return found
 
 
 def largest_terms(vectors: Rows, weights: Rows, rows: Array, columns: Array, count: int) -> tuple[Array, Array, Array]:
@@ -128,6 +140,36 @@ def _values_at(indptr: Array, indices: Array, data: Array, at_indptr: Array, at_
         for cell in range(indptr[row], indptr[row + 1]):
             spread[indices[cell]] = 0
     return values
+
+
+@njit(cache=True, nogil=True)
+def _row_maxima(indptr: Array, data: Array) -> Array:
+    maxima = np.full(len(indptr) - 1, 1e-6, np.float32)
+    for row in range(len(maxima)):
+        for cell in range(indptr[row], indptr[row + 1]):
+            maxima[row] = max(maxima[row], data[cell])
+    return maxima
+
+
+@njit(cache=True, nogil=True, fastmath=True)
+def _sampled_cosines(
+    indptr: Array, indices: Array, data: Array, points: Array, targets: Array, at_indptr: Array, at_indices: Array
+) -> tuple[Array, Array]:
+    cosines, lengths = np.zeros(len(at_indices), np.float32), np.zeros(len(indptr) - 1, np.float32)
+    total = np.empty(points.shape[1], np.float32)
+    for row in range(len(lengths)):
+        total[:] = 0
+        for cell in range(indptr[row], indptr[row + 1]):
+            for axis in range(len(total)):
+                total[axis] += data[cell] * points[indices[cell], axis]
+        for value in total:
+            lengths[row] += value * value
+        lengths[row] = np.sqrt(lengths[row])
+        for cell in range(at_indptr[row], at_indptr[row + 1]):
+            for axis in range(len(total)):
+                cosines[cell] += total[axis] * targets[at_indices[cell], axis]
+            cosines[cell] /= lengths[row] + 1e-9
+    return cosines, lengths
 
 
 @njit(cache=True, nogil=True)

@@ -11,17 +11,13 @@ from loregraph.ingest.edits import Edit, edited_triples
 from loregraph.ingest.written_rules import adding, switching
 from loregraph.operations.lookups import objects
 from loregraph.operations.rule_drafts import Draft
-from loregraph.operations.rule_reading import described, find_rule, rules_of
+from loregraph.operations.rule_reading import described, find_rule
 from loregraph.progress import silent
 from loregraph.reasoning.syntax import short_name
-from loregraph.results import Named, RuleDetails
+from loregraph.results import Named
 from loregraph.results.curation import ItemName, LabelChange, Preview, RuleChange, RuleShown
 from loregraph.store.terms import LG, SCHEMA, Term, Triple, iri, is_iri, value_of
 from loregraph.writer import Effect, Writer
-
-
-def list_rules(edition: Edition, label: str | None) -> list[RuleDetails]:
-    return [*rules_of(edition, label)]
 
 
 def show_rule(edition: Edition, name: str) -> RuleShown:

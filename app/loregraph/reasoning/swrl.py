@@ -52,7 +52,9 @@ def rule_triples(rule: Rule, data_properties: Container[Term] = ()) -> Iterator[
             holder, link = cell, RDF.rest
         yield holder, link, RDF.nil
     yield from ((_node(variable), RDF.type, SWRL.Variable) for variable in variables(*rule.body, *rule.head))
-    yield from ((rule.iri, LG.concludes, a[2]) for a in rule.head if a[0] == LG.isClassified and is_iri(a[2]))
+    yield from (
+        (rule.iri, LG.concludes, a[2]) for a in rule.head if a[0] in (LG.isClassified, LG.approximates) and is_iri(a[2])
+    )
     yield from ((rule.iri, LG.usesTerm, a[2]) for a in rule.body if a[0] == LG.hasTerm and is_iri(a[2]))
     if rule.confidence is not None:
         yield rule.iri, LG.confidence, number(float(rule.confidence))

@@ -195,6 +195,7 @@ class Database:
 
     def __init__(self, folder: Path) -> None:
         self.path = folder / FILE_NAME
+        self._verified: tuple[object, ...] | None = None
 
     def head(self) -> State:
         """The newest commit. A library that does not exist yet reads as empty."""
@@ -207,6 +208,19 @@ class Database:
             empty = sqlite3.connect(":memory:", check_same_thread=False)
             empty.executescript(_SCHEMA)
             return _newest_state(empty)
+
+    def is_head(self, state: State) -> bool:
+        """A quick test, without a new connection. It may say no though nothing has changed."""
+        try:
+            found = self.path.stat()
+        except OSError:
+            return False
+        # The state's connection would not notice that the file has been replaced.
+        stamp = (state.token, found.st_ino, found.st_size, found.st_mtime_ns)
+        if stamp != self._verified:
+            self._verified = stamp if self.head().token == state.token else None
+            return self._verified is not None
+        return not state._run("SELECT 1 FROM commits WHERE id > :commit")
 
     @contextmanager
     def write(self, waiting: Callable[[], None] = lambda: None) -> Iterator[Transaction]:

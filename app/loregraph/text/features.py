@@ -26,8 +26,7 @@ class Stems:
 
     def __init__(self, tokens: Tokens) -> None:
         self.tokens = tokens
-        forms = zip(tokens.words, tokens.forms, strict=True)
-        is_content = np.array([word.tag >= Tag.OTHER or form.isdigit() for word, form in forms], bool)[tokens.form_ids]
+        is_content = np.fromiter(map(str.isdigit, tokens.forms), bool)[tokens.form_ids] | (tokens.tags >= Tag.OTHER)
         self.positions = np.flatnonzero(is_content | (tokens.tags <= Tag.MARK)).astype(np.int32)
         self.hashes = np.where(is_content, tokens.of_words("stem_hash", np.uint64), GAP)[self.positions]
 
@@ -116,7 +115,9 @@ def _use(tokens: Tokens, features: Array, width: int, kinds: Array, firsts: Arra
     cells = documents[known].astype(np.int64) * width + features[known]
     order = np.argsort(cells, kind="stable")
     cells, known = cells[order], known[order]
-    bounds = np.flatnonzero(np.diff(cells, prepend=-1, append=-2)) if len(cells) else np.zeros(1, np.int64)
+    is_bound = np.ones(len(cells) + 1, bool)
+    is_bound[1:-1] = cells[1:] != cells[:-1]
+    bounds = np.flatnonzero(is_bound)
     rows, columns = np.divmod(cells[bounds[:-1]], max(width, 1))
     indptr = np.searchsorted(rows, np.arange(height + 1)).astype(np.int32)
     counts = csr_array((np.diff(bounds).astype(np.float32), columns.astype(np.int32), indptr), shape=(height, width))

@@ -1,14 +1,21 @@
 """What Loregraph knows of each language: its function words and its Snowball stemmer."""
 
+import re
+import threading
 from collections import Counter
-from collections.abc import Iterable
-from functools import cache
+from collections.abc import Iterable, Sequence
+from functools import cache, lru_cache
+from typing import Any
 
+import Stemmer
+
+from loregraph.errors import UsageError
 from loregraph.knowledge import knowledge_path
 
 ENGLISH = "en"
 
 _LEAST_LETTERS_TO_IDENTIFY = 300
+_STEMMING = threading.Lock()  # a stemmer has one buffer
 _ALIASES = {"nb": "no", "nn": "no", "ger": "de", "fre": "fr", "dut": "nl", "eng": "en"}
 
 
@@ -51,6 +58,20 @@ def guess(text: str, usual: str) -> str:
     return best if count >= 2 and count > needed else usual
 
 
+def shares(text: str, candidates: Sequence[str]) -> dict[str | None, float]:
+    """Each function word votes for the candidates that have it. None wins if there is no such word. Best first."""
+    if unknown := [language for language in candidates if language not in _lists()]:
+        raise UsageError(f"The language “{unknown[0][:20]}” cannot be detected. These can: {', '.join(_lists())}.")
+    votes = dict.fromkeys(candidates, 0.0)
+    for word in re.findall(r"\w+", text.lower()):
+        having = [language for language in _languages_of_word().get(word, ()) if language in votes]
+        for language in having:
+            votes[language] += 1 / len(having)
+    total = sum(votes.values())
+    found = [*((language, count / (total or 1)) for language, count in votes.items()), (None, float(not total))]
+    return dict(sorted(found, key=lambda share: -share[1]))
+
+
 def commonest(texts: Iterable[tuple[str, str]]) -> str:
     """The usual language of texts, each given with its stated language, if any."""
     texts = list(texts)
@@ -64,12 +85,18 @@ def commonest(texts: Iterable[tuple[str, str]]) -> str:
     return max(found, key=found.__getitem__, default=ENGLISH)
 
 
-def stems(words: list[str], language: str) -> list[str]:
-    import Stemmer
-
-    try:
-        # A stemmer is not safe to share between threads, and costs little to make.
-        stemmed: list[str] = Stemmer.Stemmer(language, 0).stemWords(words)
-    except KeyError:
-        return words
+def stem(word: str, language: str) -> str:
+    stemmer = _stemmer(language)
+    if stemmer is None:
+        return word
+    with _STEMMING:
+        stemmed: str = stemmer.stemWord(word)
     return stemmed
+
+
+@lru_cache(maxsize=100)
+def _stemmer(language: str) -> Any:
+    try:
+        return Stemmer.Stemmer(language, 0)
+    except KeyError:
+        return None

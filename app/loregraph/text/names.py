@@ -111,8 +111,8 @@ def index_names(names: Sequence[Name], label_count: int, collection: Tokens, lan
         spell(stems.hashes[stems.hashes != GAP], starts[usable], lengths[usable]),
         hashes_at(tokens.keys[positions], starts[usable], lengths[usable]),
         labels[usable],
-        np.array([bare[at] != names[at].text for at in usable], bool),
-        np.array([languages.index(names[at].language) for at in usable], np.int16),
+        np.array([bare[at] != names[at].text for at in usable.tolist()], bool),
+        np.array([languages.index(names[at].language) for at in usable.tolist()], np.int16),
         languages,
         roots,
         weights.T.tocsr(),
@@ -122,20 +122,23 @@ def index_names(names: Sequence[Name], label_count: int, collection: Tokens, lan
 @lru_cache(maxsize=200_000)
 def _root(key: str) -> int:
     """ "Kristallographie" and "crystallography" both begin "crista"."""
-    plain = "".join(letter for letter in unicodedata.normalize("NFD", key[:9]) if not unicodedata.combining(letter))
-    return zlib.crc32(plain.translate(_ALIKE).replace("ph", "f")[:6].encode())
+    if not key.isascii():
+        key = "".join(letter for letter in unicodedata.normalize("NFD", key[:9]) if not unicodedata.combining(letter))
+    return zlib.crc32(key[:9].translate(_ALIKE).replace("ph", "f")[:6].encode())
 
 
 def _roots(tokens: Tokens) -> tuple[Array, Array]:
     """The positions and roots of the content words."""
     positions = np.flatnonzero(tokens.tags >= Tag.OTHER)
-    return positions, np.array([_root(word.key) for word in tokens.words], np.uint32)[tokens.form_ids[positions]]
+    return positions, np.fromiter(map(_root, tokens.column("key")), np.uint32)[tokens.form_ids[positions]]
 
 
 def _root_matrix(tokens: Tokens, roots: Array) -> csr_array:
     positions, hashes = _roots(tokens)
     columns = find(roots, hashes)
-    cells = np.unique(tokens.document_of(positions[columns >= 0]).astype(np.int64) * len(roots) + columns[columns >= 0])
-    rows, columns = np.divmod(cells, max(len(roots), 1))
-    bounds = np.searchsorted(rows, np.arange(len(tokens.documents) + 1))
-    return csr_array((np.ones(len(cells), np.float32), columns, bounds), shape=(len(tokens.documents), len(roots)))
+    bounds = np.searchsorted(positions[columns >= 0], tokens.starts[::2])
+    cells = (np.ones(bounds[-1], np.float32), columns[columns >= 0], bounds)
+    found = csr_array(cells, shape=(len(tokens.documents), len(roots)))
+    found.sum_duplicates()
+    found.data[:] = 1
+    return found

@@ -3,10 +3,11 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import count
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -58,8 +59,11 @@ class Tokens:
 
     def of_words(self, attribute: str, dtype: Any) -> Array:
         """An attribute of `Word`, for each token."""
-        at = Word._fields.index(attribute)
-        return np.array([word[at] for word in self.words], dtype)[self.form_ids]
+        return np.fromiter(self.column(attribute), dtype, len(self.words))[self.form_ids]
+
+    def column(self, attribute: str) -> Iterator[Any]:
+        """An attribute of `Word`, for each form."""
+        return map(itemgetter(Word._fields.index(attribute)), self.words)
 
     @cached_property
     def keys(self) -> Array:

@@ -56,9 +56,13 @@ class WordNet:
         """The noun that a lower-case word could be the plural of."""
         if word in self._irregular:
             return self._irregular[word]
+        if not word.endswith(("s", "men", "ae")):
+            return None
         bases = [word.removesuffix(old) + new for old, new in _PLURAL_ENDINGS if word.endswith(old)]
         known = [base for base in bases if len(base) > 2 and base in self._senses]
-        return max(known, key=self.uses) if known and not word.endswith("ss") else None
+        if not known or word.endswith("ss"):
+            return None
+        return max(known, key=self.uses) if len(known) > 1 else known[0]
 
     def uses(self, word: str) -> int:
         return sum(sense.uses for sense in self.senses(word))

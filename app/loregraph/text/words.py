@@ -57,9 +57,9 @@ def analyse_word(form: str, language: str) -> Word:
     joined = len(form) > 1 and form[-1] in "-‐‑"
     bare = form[:-1] if joined else form
     lower = unicodedata.normalize("NFC", bare).lower().replace("’", "'").removesuffix("'s")
-    stem = languages.stems([lower], language)[0]
+    stem = languages.stem(lower, language)
     key, plural = stem, False
-    if form[0] in "[@" or "/" in form or "." in form or not any(letter.isalpha() for letter in lower):
+    if not bare.isalpha() and (form[0] in "[@" or "/" in form or "." in form or not any(map(str.isalpha, lower))):
         tag = Tag.BREAK if form in ".!?:\n" else Tag.MARK
     elif bare in _ACRONYMS:
         tag, key = Tag.NOUN, bare

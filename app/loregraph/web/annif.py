@@ -17,7 +17,6 @@ from loregraph.results.evaluation import SchemeDetails
 from loregraph.web.access import require_token
 from loregraph.web.bodies import JSON, MOST_ITEMS, MULTIPART, checked, described, json_body, json_response
 from loregraph.web.context import FORM, form_fields, library_of, media_type_of
-from loregraph.web.language_votes import language_shares
 
 PREFIX = "/v1"
 
@@ -128,7 +127,7 @@ async def learn(request: Request, project_id: str) -> None:
 
 @router.post("/detect-language")
 def detect_language(question: LanguageQuestion) -> Response:
-    shares = language_shares(question.text, question.languages)
+    shares = Library.detect_language(question.text, question.languages)
     return json_response({"results": [{"language": language, "score": score} for language, score in shares.items()]})
 
 

@@ -95,7 +95,10 @@ def concept(request: Request, iri: str, page: int = 1, narrower: int = 1) -> Res
         narrower=[tree.nodes[child] for child in narrower_page.of(node.children)],
         narrower_page=narrower_page,
         senses=lookups.sense_chains(library, iri),
-        rules=sorted(rules, key=lambda rule: (rule.kind != "name", -(rule.confidence or 1), -(rule.support or 0))),
+        rules=sorted(
+            rules,
+            key=lambda rule: (rule.kind not in ("name", "weighted"), -(rule.confidence or 1), -(rule.support or 0)),
+        ),
         items=lookups.item_previews(library, item_page, iri),
         item_page=item_page,
     )

@@ -54,9 +54,8 @@ def test_verify_reports_agreement_and_differences(small, tmp_path):
     assert "HermiT agrees" in run_cli("verify", library=library.path).stdout
     # OWL cannot say that a conclusion is withheld. A removed label is allowed for, but not a removed link.
     library.update(f"DELETE DATA {{ <{item}> lg:isClassified <{label}> }}")
-    library.update(
-        f"INSERT DATA {{ <{EARTH}> skos:narrower <{ROCKS}> }}; DELETE WHERE {{ <{ROCKS}> skos:broader ?up }}"
-    )
+    library.update(f"DELETE WHERE {{ <{ROCKS}> skos:broader ?up }}")
+    library.update(f"INSERT DATA {{ <{ROCKS}> lg:kindOf <{EARTH}> }}")
     found = library.verify()
     assert (found.consistent, found.only_ours) == (True, [])
     assert [label for _, label in found.only_theirs] == [EARTH] * 3

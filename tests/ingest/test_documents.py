@@ -131,7 +131,7 @@ def test_html_without_a_title(tmp_path, page, title):
         ("a.txt", " \n", "It is empty."),
         ("a.txt", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\x01", "binary"),
         ("a.html", "<script>go()</script>", "no text"),
-        ("a.md", "---\nlang: en\ntitle: [Acids\n---\nText", "Line 3"),
+        ("a.md", "---\nlang: en\ntitle: [Acids\n---\nText", "of the front matter is not valid YAML"),
     ],
 )
 def test_refusals(tmp_path, name, content, cause):

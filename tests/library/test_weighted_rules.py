@@ -165,8 +165,9 @@ def test_the_hierarchy_informs_the_score(tmp_path):
     library.build(tmp_path / "v.ttl", write_jsonl(tmp_path / "items.jsonl", rows), only=["rules"])
     first, second, *_ = library.classify_text("kindaa guide", threshold=0)
     assert {first.iri, second.iri} == {"urn:c0", "urn:p0"}
-    parent = first if first.iri == "urn:p0" else second
-    assert any("vocabulary links" in evidence.reason and evidence.effect > 0 for evidence in parent.evidence)
+    library.update("DELETE WHERE { ?child skos:broader ?parent }")
+    library.build(only=["rules"])
+    assert "urn:p0" not in {tag.iri for tag in library.classify_text("kindaa guide", threshold=0)}
 
 
 def test_german(tmp_path):

@@ -124,10 +124,11 @@ def test_add_classifies_by_the_present_rules(built, tmp_path):
     assert built.build().fitted == []
 
 
-def test_a_changed_setting_refits_only_what_it_bears_on(built):
+def test_a_changed_setting_refits_only_what_it_bears_on(example_copy):
+    built = example_copy
     (built.path / "loregraph.toml").write_text("[rules]\nleast_support = 1000\n")
     assert [states(built)[name] for name in ("terms", "rules")] == ["current", "out of date"]
-    assert built.build().fitted == ["rules", "classify"]
+    assert built.build().fitted == ["rules", "induction", "classify"]
 
 
 def test_the_same_input_gives_the_same_bytes_whatever_the_hash_seed(example_library, tmp_path):

@@ -145,6 +145,8 @@ def _learn_from_names(
     """First from the exact mentions of names, then from what that concludes. People's few tags count in both."""
     weights = np.zeros((len(SIGNALS), 1), np.float32)
     weights[[COLUMN[name] for name in _BY_NAMES], 0] = list(_BY_NAMES.values())
+    # In a handful of items, everything resembles something.
+    weights[_IS_OF[Ground.LIKENESS] | _IS_OF[Ground.COMPANY]] *= len(texts.lengths) / (len(texts.lengths) + 30)
     by_names = Calibrator(np.zeros(len(SIGNALS), np.float32), [weights], [np.array([_BY_NAMES_BIAS], np.float32)])
 
     def learned_from(guessed: csr_array) -> Indexer:

@@ -73,14 +73,17 @@ def find_candidates(
     sharp = Rows.of(texts.sharp_vectors)
     rule, centroid = top(Rows.of(texts.vectors), profiles.weights), top(sharp, profiles.centroids)
     mentions = per_match(np.ones(len(names.labels)))
-    by_name = per_match((profiles.name_precision[0, names.labels] + 0.15) / values_at(mentions, mentions, width))
+    once = 1 / values_at(mentions, mentions, width)
+    by_name = per_match((profiles.name_precision[0, names.labels] + 0.15) * once)
     direct = [(1.0, _relative(rule)), (0.3, _relative(centroid)), (1.0, by_name)]
     leaders = top_sums(direct, width, _LEADERS)
     leaders = leaders._replace(data=leaders.data**2)
     companion, herald = top(leaders, profiles.companions), top(leaders, profiles.heralds)
     linked = [top(leaders, link, 30) for link in links]
     partly_named = top(Rows.of(texts.roots), root_weights, 20)
-    indirect = [(0.4, _relative(companion)), (0.15, partly_named), *((0.1, rows) for rows in linked)]
+    # With few tags, rules are noisy, and must not crowd out the labels that are named.
+    indirect = [(0.4, _relative(companion)), (0.5, per_match(once)), (0.4, partly_named)]
+    indirect += [(0.1, rows) for rows in linked]
     chosen = top_sums(direct + indirect, width, CANDIDATES)
     rows, labels = chosen.row_numbers, chosen.indices
 
@@ -114,7 +117,8 @@ def find_candidates(
         is_named * np.sqrt(profiles.name_precision[0, labels]),
         (at(per_match(names.in_title)) > 0) * np.sqrt(profiles.name_precision[1, labels]),
         is_named * np.log1p(profiles.named[0, labels]),
-        at(partly_named),
+        # Only a label's main name is matched word by word; a synonym in full stands in for it.
+        np.maximum(name_words := at(partly_named), 0.65 * is_named * (name_words == 0)),
         np.log1p(frequency),
         frequency == 0,
         (profiles.named_rightly[0, labels] + 0.3) / (frequency + 1),

@@ -83,3 +83,9 @@ def test_german_needs_no_wordnet(tmp_path):
     (best, *_) = library.classify_text("Die Zellen teilen sich, und mit der Zelle auch der Zellkern.")
     assert "Zell" in best.label
     assert (None, LG.sense, None) not in library.graph
+
+
+def test_topics_get_readable_rules_that_classify_nothing(example_library):
+    induced = [rule for rule in example_library.rules("Geology") if rule.kind == "induced"]
+    assert induced
+    assert all("-> lg:approximates(?item, topic:geology)" in rule.swrl for rule in induced)

@@ -1,6 +1,8 @@
-"""`induction`: a few short Boolean rules for each label that has a weighted rule, to show roughly what that does."""
+"""`induction`: a few short Boolean rules for each topic and vocabulary label, to show roughly what its weights do."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -8,6 +10,7 @@ from scipy.sparse import csr_array
 from loregraph.enrichers.base import Batch, Enricher, Fitted, View
 from loregraph.enrichers.crisp_rules import membership, term_rule
 from loregraph.enrichers.rules import Rules, RulesModel
+from loregraph.enrichers.taxonomy import Taxonomy, TaxonomyModel, placement_of
 from loregraph.enrichers.terms import Terms, TermsModel, describe_term, term_iri, use_of
 from loregraph.enrichers.vocabularies import read_vocabularies
 from loregraph.mining.boolean_rules import induce_rules
@@ -15,6 +18,7 @@ from loregraph.reasoning.labels import Labels
 from loregraph.reasoning.swrl import rule_triples
 from loregraph.settings import Settings
 from loregraph.store.terms import LG, Term, Triple
+from loregraph.text.tokens import Array
 from loregraph.text.vocabulary import row_of_cells
 
 
@@ -27,37 +31,21 @@ class InductionModel:
 class Induction(Enricher[Settings, InductionModel]):
     name = "induction"
     requires = (Rules.name,)
+    after = (Taxonomy.name,)
     by_default = True
     settings_type = Settings
     model_type = InductionModel
 
     def fit(self, view: View, previous: InductionModel | None) -> Fitted[InductionModel]:
-        learned: RulesModel = view.model(Rules.name)
-        if learned.weighted is None:
-            return Fitted(InductionModel([]))
-        batch, knowledge = view.everything(), view.knowledge()
+        batch = view.everything()
         terms: TermsModel = view.model(Terms.name)
         has_term = _has_term(batch, terms)
-        vocabularies = read_vocabularies(knowledge, Labels.read(knowledge), batch.items, view.retracted())[0]
-        tags = {vocabulary.scheme: vocabulary.tags for vocabulary in vocabularies}
         rules = {}
         used: set[int] = set()
-        for scheme in learned.weighted.schemes:
-            if scheme.indexer.is_calibrated and scheme.scheme in tags:
-                rows = np.flatnonzero(np.diff(tags[scheme.scheme].indptr))
-                has_label = tags[scheme.scheme][rows]
-            else:
-                # With no tags to measure against, the rules describe what the weighted ones conclude.
-                found, rows = learned.weighted.suggested(batch, scheme), np.arange(len(batch.items))
-                bounds = np.searchsorted(found.rows, rows[1:])
-                has_label = membership(
-                    [own.tolist() for own in np.split(found.labels, bounds)][: len(rows)], len(scheme.labels)
-                )
+        for labels, rows, has_label in (*_topics(batch), *_schemes(view, batch)):
             for clause in induce_rules(has_term[rows], has_label):
                 body = [term_iri(terms.keys[term]) for term in clause.terms]
-                rule = term_rule(
-                    LG.InducedRule, scheme.labels[clause.label], body, None, clause.precision, clause.support
-                )
+                rule = term_rule(LG.InducedRule, labels[clause.label], body, None, clause.precision, clause.support)
                 rules[rule.iri] = rule
                 used.update(clause.terms)
         model = InductionModel(sorted(term for term in used if not terms.indexed[term]))
@@ -73,6 +61,42 @@ class Induction(Enricher[Settings, InductionModel]):
         rows, columns = row_of_cells(vectors)[cells].tolist(), vectors.indices[cells].tolist()
         iris: dict[int, Term] = {term: term_iri(terms.keys[term]) for term in set(columns)}
         return [(batch.items[row].iri, LG.hasTerm, iris[term]) for row, term in zip(rows, columns, strict=True)]
+
+
+class _Examples(NamedTuple):
+    """What rules are induced from, and measured against."""
+
+    labels: list[Term]
+    rows: Array
+    has_label: csr_array
+    """For those rows of the batch."""
+
+
+def _topics(batch: Batch) -> Iterator[_Examples]:
+    taxonomy: TaxonomyModel | None = batch.model(Taxonomy.name)
+    if taxonomy and taxonomy.paths:
+        topics = list(dict.fromkeys(topic for path in taxonomy.paths for topic in path))
+        on_path = membership([sorted(map(topics.index, path)) for path in taxonomy.paths], len(topics))
+        leaves = placement_of(batch)[0]
+        yield _Examples(topics, np.flatnonzero(leaves >= 0), on_path[leaves[leaves >= 0]])
+
+
+def _schemes(view: View, batch: Batch) -> Iterator[_Examples]:
+    learned: RulesModel = view.model(Rules.name)
+    if learned.weighted is None:
+        return
+    knowledge = view.knowledge()
+    vocabularies = read_vocabularies(knowledge, Labels.read(knowledge), batch.items, view.retracted())[0]
+    tags = {vocabulary.scheme: vocabulary for vocabulary in vocabularies}
+    for scheme in learned.weighted.schemes:
+        if scheme.indexer.is_calibrated and (vocabulary := tags.get(scheme.scheme)):
+            rows = np.flatnonzero(np.diff(vocabulary.tags.indptr))
+            yield _Examples(vocabulary.labels, rows, vocabulary.tags[rows])
+        else:
+            # With no tags to measure against, the rules describe what the weighted ones conclude.
+            found, shape = learned.weighted.suggested(batch, scheme), (len(batch.items), len(scheme.labels))
+            has_label = csr_array((np.ones(len(found.rows), np.float32), (found.rows, found.labels)), shape=shape)
+            yield _Examples(scheme.labels, np.arange(len(batch.items)), has_label)
 
 
 def _has_term(batch: Batch, terms: TermsModel) -> csr_array:

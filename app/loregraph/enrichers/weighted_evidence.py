@@ -22,7 +22,10 @@ _CONTEXT = {
     Ground.LIKENESS: ("resembles the items that have this label", "is unlike the items that have this label"),
     Ground.COMPANY: ("has other likely labels that go with this one", "lacks the labels that go with this one"),
     Ground.HIERARCHY: ("has a likely label that the vocabulary links to this one", "fits a linked label better"),
-    Ground.FREQUENCY: ("is helped by how common or rare the label is", "is held back by how common or rare the label is"),
+    Ground.FREQUENCY: (
+        "is helped by how common or rare the label is",
+        "is held back by how common or rare the label is",
+    ),
     Ground.TEXT: ("", "is unlike the texts that the rules were learned from"),
 }
 

@@ -71,7 +71,9 @@ def test_classify_gives_the_documented_json(example_library):
     )
     rows = [json.loads(line) for line in done.stdout.splitlines()]
     assert [row["id"] for row in rows] == [f"unseen-{n}" for n in range(1, 6)]
-    assert {tuple(label) for row in rows for label in row["labels"]} == {("iri", "label", "score", "path", "evidence")}
+    assert {tuple(label) for row in rows for label in row["labels"]} == {
+        ("iri", "label", "scheme", "score", "path", "evidence")
+    }
 
 
 def test_taxonomy_as_a_tree_and_as_tsv(example_library):

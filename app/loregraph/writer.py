@@ -17,18 +17,19 @@ from loregraph.errors import StorageError, UsageError
 from loregraph.export.owl import exported_before
 from loregraph.ingest.bundled import store_bundled
 from loregraph.ingest.cleaning import printable
-from loregraph.ingest.edits import Edit, edited_triples, read_update, store_edit, store_edits
+from loregraph.ingest.edits import Edit, dangling_edits, edited_triples, read_update, store_edit, store_edits
 from loregraph.ingest.restore import restore_if_export
 from loregraph.ingest.round_trip import take_back
 from loregraph.ingest.saved_ontology import SavedOntology
 from loregraph.ingest.sources import find_source, store_source
+from loregraph.ingest.subject_links import link_subjects
 from loregraph.progress import WAITING, Progress
 from loregraph.results import FileProblem, Report, SourceChange
 from loregraph.settings import SettingsFile
 from loregraph.store import graphs
 from loregraph.store.database import Commit, Database, State, Transaction
 from loregraph.store.snapshots import Snapshots
-from loregraph.store.terms import LG, Triple
+from loregraph.store.terms import LG, SKOS, Term, Triple
 
 _PRIVATE = "a private source"
 _UNKNOWN_EXPORT = (
@@ -78,12 +79,19 @@ class Writer:
     def remove(self, names: Sequence[str], purge: bool) -> Report:
         with self._commit() as transaction:
             found = [find_source(transaction, name, or_removed=purge) for name in names]
+            labels: set[Term] = set()
             for source in {source.name: source for source in found}.values():
+                labels |= {
+                    s
+                    for s, p, _ in graphs.graph_triples(transaction, [source.iri], graphs.SHARED)
+                    if p == SKOS.inScheme
+                }
                 graphs.drop_graph(transaction, source.iri)
                 if purge:
                     self._purge(transaction, source)
                 self._report.sources.append(SourceChange(source.name, "removed", source.items))
             self._enrich(transaction, "purge" if purge else "remove", [])
+            self._report.notes += dangling_edits(transaction, labels)
         if purge:
             self._database.erase_freed_pages()
         return self._report
@@ -113,11 +121,15 @@ class Writer:
         return effect
 
     def _edit(self, transaction: Transaction, edit: Edit, summary: str) -> Effect:
-        before = transaction.at(transaction.commit - 1)
+        if Classify.name not in self._built(transaction):
+            self._enrich(transaction, summary, [Classify.name])  # or its first run would pass for the edit's effect
+        before, changes = _Classifications(transaction), transaction.changes_since(transaction.commit - 1)
         store_edit(transaction, edit)
-        if changed := bool(transaction.changes_since(before.commit)):
+        if changed := transaction.changes_since(transaction.commit - 1) != changes:
             self._enrich(transaction, summary, [Classify.name])
-        return Effect(self._report, changed, *_reclassified(before, transaction))
+        after = _Classifications(transaction)
+        old, new = before.apart_from(after), after.apart_from(before)
+        return Effect(self._report, changed, new - old, old - new)
 
     def undo(self) -> Commit:
         with self._commit() as transaction:
@@ -150,6 +162,8 @@ class Writer:
                 self._take_back(transaction, path, saved, bool(private))
             elif not restore_if_export(transaction, path, private, self._report, is_usable):
                 store_source(transaction, path, name, private, self._report, self._progress)
+        if paths:
+            link_subjects(transaction)
         if private and (edits := edited_triples(transaction)):
             hidden = graphs.items_of_graphs(transaction, graphs.private_graphs(transaction))
             if not all(map(hidden.isdisjoint, edits)):
@@ -190,17 +204,18 @@ class Writer:
         transaction.purge(source.iri)
 
 
-def _reclassified(before: State, after: State) -> tuple[set[Triple], set[Triple]]:
-    """The classifications gained and lost. Only the segments that differ are read."""
-    inferred = graphs.graph_iri("enricher", Classify.name)
-    keys = [key for key in after.changes_since(before.commit) if key.kind == graphs.SEGMENT and key.name == inferred]
+class _Classifications:
+    """Those of one moment in a transaction."""
 
-    def classified(state: State) -> set[Triple]:
-        triples = chain(edited_triples(state), *(graphs.read_triples(state, state.digest(key)) for key in keys))
-        return {triple for triple in triples if triple[1] == LG.isClassified} - graphs.retractions(state)
+    def __init__(self, state: State) -> None:
+        self._state, self._edited, self._retracted = state, edited_triples(state), graphs.retractions(state)
+        self._segments = graphs.segments(state, [graphs.graph_iri("enricher", Classify.name)])
 
-    old, new = classified(before), classified(after)
-    return new - old, old - new
+    def apart_from(self, other: "_Classifications") -> set[Triple]:
+        """Leaves out the segments that the other has too, which need not be read."""
+        differing = (stored for key, stored in self._segments.items() if other._segments.get(key) != stored)
+        triples = chain(self._edited, *(graphs.read_triples(self._state, stored) for stored in differing))
+        return {triple for triple in triples if triple[1] == LG.isClassified} - self._retracted
 
 
 @contextmanager

@@ -21,7 +21,7 @@ def test_a_phrase_is_found_in_its_inflections_and_only_whole(library, tmp_path):
     change = library.add_rule('hasTerm(?i, "black hole") -> isClassified(?i, "astronomy")')
     assert summary(change.gained) == [("Astronomy", ["holes"], False), ("Science", ["holes"], True)]
     assert change.rule.words == "If an item has the term “black hole”, it is classified as Astronomy."
-    assert change.rule.swrl == "lg:hasTerm(?i, term:black-hole) -> lg:isClassified(?i, <http://example.org/astronomy>)"
+    assert change.rule.swrl == "lg:hasTerm(?i, word:black-hole) -> lg:isClassified(?i, <http://example.org/astronomy>)"
     library.add(write_jsonl(tmp_path / "new.jsonl", [{"id": "later", "text": "A black hole formed."}]))
     assert having(library, "astronomy") == {"holes", "later"}
 
@@ -45,7 +45,7 @@ def test_a_veto_takes_a_label_and_what_followed_from_it(library):
 
 def test_the_same_rule_in_other_words_is_one_rule(library):
     library.add_rule('Item(?i) ^ hasTerm(?i, "dough") -> isClassified(?i, "Baking")', "doughy", "Bakers use it.")
-    again = library.add_rule(f"lg:hasTerm(?x, term:dough) ^ lg:Item(?x) -> lg:isClassified(?x, <{EX.baking}>)")
+    again = library.add_rule(f"lg:hasTerm(?x, word:dough) ^ lg:Item(?x) -> lg:isClassified(?x, <{EX.baking}>)")
     assert not again.changed
     library.add_rule("'has term'(?y, doughs) ^ :Item(?y) -> isClassified(?y, baking)", "renamed")
     assert [(rule.name, rule.comment) for rule in own_rules(library)] == [("renamed", "Bakers use it.")]
@@ -153,7 +153,7 @@ def test_the_commands(library):
         "doughy: If an item has the term “dough”, it is classified as Baking. [written, disabled]\n"
     )
     assert json.loads(output("rules", "list", "Baking", "--format", "jsonl"))["enabled"] is False
-    assert "lg:hasTerm(?i, term:dough)" in output("rules", "show", "doughy")
+    assert "lg:hasTerm(?i, word:dough)" in output("rules", "show", "doughy")
     assert output("correct", "pizza", "--add", "Bread", "--add", "Soups") == "Added 2 labels, and removed 0.\n"
     refused = run_cli("rules", "enable", "dougy", library=library.path)
     assert (refused.returncode, "Did you mean “doughy”?" in refused.stderr) == (2, True)

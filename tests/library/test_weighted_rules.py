@@ -3,6 +3,7 @@
 import gzip
 import json
 import random
+import shutil
 
 import pytest
 from rdflib import Namespace, URIRef
@@ -138,14 +139,58 @@ def test_schemes_live_side_by_side_and_cycles_do_no_harm(untagged):
     assert {f"http://example.org/{name}" for name in ("volcano", "earth", "hazard", "quake")} <= stored
 
 
-def test_a_subject_name_trains_the_vocabulary_s_concept(tmp_path):
-    concepts = "".join(f'<x:{n}> a skos:Concept ; skos:prefLabel "{n.title()}" ; skos:inScheme <x:s> .' for n in FIELDS)
+@pytest.mark.parametrize("vocabulary_first", [True, False])
+def test_a_subject_name_is_the_vocabulary_s_concept(tmp_path, vocabulary_first):
+    names = [*FIELDS, "astronomy"]
+    concepts = "".join(f'<x:{n}> a skos:Concept ; skos:prefLabel "{n.title()}" ; skos:inScheme <x:s> .' for n in names)
     (tmp_path / "v.ttl").write_text(
         f'{VOCABULARY.splitlines()[1]} <x:s> <http://purl.org/dc/terms/title> "Mine" . {concepts}'
     )
-    library = Library(tmp_path / "library")
-    library.build(tmp_path / "v.ttl", write_jsonl(tmp_path / "items.jsonl", generated(80, 1)), only=["rules"])
+    rows = list(generated(80, 1))
+    library, items = Library(tmp_path / "library"), write_jsonl(tmp_path / "items.jsonl", rows)
+    for source in (tmp_path / "v.ttl", items)[:: 1 if vocabulary_first else -1]:
+        library.add(source)
+    library.build(only=["rules"])
+    assert [scheme.label for scheme in library.taxonomy().schemes] == ["Mine"]
+    assert [json.loads(row)["subjects"] for row in library.export("jsonl")] == [[f"x:{r['subjects'][0]}"] for r in rows]
     assert [tag.iri for tag in library.classify_text("pawn, gambit, rook", scheme="Mine")] == ["x:chess"]
+    assert [tag.iri for tag in library.classify_text("Astronomy with a telescope")] == ["x:astronomy"]
+
+    commit = library.status().commit
+    assert library.add(items).sources[0].action == "unchanged"
+    assert library.status().commit == commit
+    library.add_rule('hasTerm(?i, "comet") -> isClassified(?i, "Astronomy")')
+    assert "x:astronomy" in library.remove("v.ttl").notes[-1]
+    assert {node.label for node in library.taxonomy().nodes.values()} == set(FIELDS)
+
+
+def test_a_rule_s_effect_is_its_own_and_covers_every_mention(tmp_path):
+    rows = [*generated(80, 1), {"id": "long", "text": "pawn, rook, " * 200 + "and one keel.", "subjects": ["chess"]}]
+    library = Library(tmp_path / "library")
+    library.build(write_jsonl(tmp_path / "items.jsonl", rows), only=["rules"])
+    assert library.test_rule('hasTerm(?i, "zzzqq") -> isClassified(?i, "chess")').gained == []
+    (change,) = library.add_rule('hasTerm(?i, "keel") -> isClassified(?i, "sailing")').gained
+    assert "long" in {item.id for item in change.items}
+
+
+def test_a_standing_rule_that_is_off_is_off_for_new_texts_too(hobbies, tmp_path):
+    library = Library(shutil.copytree(hobbies.path, tmp_path / "copy", ignore=shutil.ignore_patterns("cache")))
+    library.disable_rule("suggested-label")
+    assert library.classify_text("pawn, gambit, rook") == []
+
+
+def test_a_vocabulary_alone_finds_its_names_in_their_languages(tmp_path):
+    (tmp_path / "v.ttl").write_text(VOCABULARY + ':elites a skos:Concept ; skos:prefLabel "elites"@en .')
+    library = Library(tmp_path / "library")
+    library.build(tmp_path / "v.ttl")
+    assert [tag.label for tag in library.classify_text("Notes on seismology")] == ["Seismology"]
+    assert [tag.label for tag in library.classify_text("Eine Einführung in die Seismologie für alle")] == ["Seismology"]
+    assert library.classify_text("Lorem ipsum dolor sit amet, consectetur adipiscing elit, sed do eiusmod.") == []
+
+
+def test_a_name_means_the_user_s_label_before_a_learned_one(untagged):
+    assert {rule.kind for rule in untagged.rules("Species")} <= {"weighted", "induced"}
+    assert "name" in {rule.kind for rule in untagged.rules("https://w3id.org/loregraph/id/term/species")}
 
 
 def test_the_hierarchy_informs_the_score(tmp_path):

@@ -128,7 +128,7 @@ def test_paths_follow_edges_and_never_repeat_a_label(parent_lists):
 @given(st.lists(st.lists(st.tuples(st.integers(0, 6), st.integers(1, 4)))))
 def test_overlapping_evidence_marks_exactly_its_characters(spans_of_tags):
     tags = [
-        Tag("", "", 1, [], [Evidence("", "", matches=[Match("text", at, at + length, "") for at, length in spans])])
+        Tag("", "", "", 1, [], [Evidence("", "", matches=[Match("text", at, at + length, "") for at, length in spans])])
         for spans in spans_of_tags
     ]
     found = [(character, piece.tags) for piece in pieces("0123456789", "text", tags) for character in piece.text]

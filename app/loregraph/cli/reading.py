@@ -19,7 +19,7 @@ from loregraph.cli.common import (
 )
 
 if TYPE_CHECKING:
-    from loregraph.results import Tag, Tree
+    from loregraph.results import Classification, Tag, Tree
 
 
 @app.command()
@@ -48,13 +48,18 @@ def classify(
             without=without or (),
         )
     for item in classified.items:
-        if as_json:
-            print(to_json(item))
-        else:
-            print(
-                one_line(item.id), *(map(_tag_line, item.labels) if item.labels else ["  no label applies"]), sep="\n"
-            )
+        print(to_json(item) if as_json else "\n".join(_item_lines(item, threshold is None)))
     report_problems(classified.warnings, classified.refused)
+
+
+def _item_lines(item: "Classification", by_default: bool) -> Iterator[str]:
+    yield one_line(item.id)
+    schemes = list(dict.fromkeys(tag.scheme for tag in item.labels))
+    for scheme in schemes:
+        yield from [f" {one_line(scheme or 'In no scheme')}"] * (len(schemes) > 1)
+        yield from (_tag_line(tag) for tag in item.labels if tag.scheme == scheme)
+    if not schemes:
+        yield "  no label applies" + " (--threshold 0 shows the nearest)" * by_default
 
 
 def _tag_line(tag: "Tag") -> str:

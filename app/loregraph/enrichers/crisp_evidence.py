@@ -53,8 +53,8 @@ class _Places:
 class TermPlaces:
     """Where the terms are in a batch's texts. Nothing is worked out until it is asked for."""
 
-    def __init__(self, batch: Batch, model: ClassifyModel) -> None:
-        self.batch, self._model = batch, model
+    def __init__(self, batch: Batch, model: ClassifyModel, topics_classify: bool) -> None:
+        self.batch, self._model, self.topics_classify = batch, model, topics_classify
         self.terms: TermsModel | None = batch.model(Terms.name)
         self.taxonomy: TaxonomyModel | None = batch.model(Taxonomy.name)
 
@@ -97,7 +97,7 @@ class CrispReasons:
         self._places, self._labels, self._row, self._rules, self._given = places, labels, row, rules, given
         self._leaf, self._topic, self._fit = -1, None, 0.0
         if (taxonomy := places.taxonomy) and (leaf := int(placement_of(places.batch)[0][row])) >= 0:
-            self._leaf, self._topic = leaf, taxonomy.paths[leaf][-1]
+            self._leaf, self._topic = leaf, taxonomy.paths[leaf][-1] if places.topics_classify else None
             self._fit = float(placement_of(places.batch)[1][row] / taxonomy.typical[leaf])
 
     def scores(self, abstain: bool) -> dict[Term, float]:

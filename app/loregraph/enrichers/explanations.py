@@ -80,7 +80,10 @@ class Classifier:
     def classify(self, triples: list[Triple], selection: Selection) -> Iterator[Classification]:
         batch = Batch(read_items(triples), self._models.get, list(triples))
         fired, withheld = self._reason(batch)
-        places, stated = TermPlaces(batch, self.model), objects_by_subject(triples, LG.isClassified)
+        places, stated = (
+            TermPlaces(batch, self.model, LG.inTopic in self._classifying),
+            objects_by_subject(triples, LG.isClassified),
+        )
         crisp = [
             CrispReasons(places, self.labels, row, fired[item.iri], [*item.subjects, *stated.get(item.iri, ())])
             for row, item in enumerate(batch.items)
@@ -137,7 +140,13 @@ class Classifier:
         return fired, closure.withheld
 
     def _chosen(self, selection: Selection) -> list[SchemeRules]:
-        return [rules for scheme, rules in self._schemes.items() if selection.scheme in (None, scheme)]
+        schemes = self._schemes.items() if LG.suggested in self._classifying else ()
+        return [rules for scheme, rules in schemes if selection.scheme in (None, scheme)]
+
+    @cached_property
+    def _classifying(self) -> set[Term]:
+        """What the standing rules conclude labels from. A person may have switched one off."""
+        return {atom[0] for rule in self.model.label_rules if rule.kind == LG.StandingRule for atom in rule.body}
 
     def _weigh(self, batch: Batch, rules: SchemeRules, selection: Selection) -> Scores:
         assert self._weighted
@@ -162,7 +171,8 @@ class Classifier:
             path = [Named(value_of(above), self.labels.name(above, language)) for above in self.labels.path(label)]
             if language == self.language:
                 self._paths[label, language] = path
-        return Tag(path[-1].iri, path[-1].label, round(score, 4), list(path), evidence)
+        scheme = next((self.labels.name(scheme, language) for scheme in self.labels.schemes.get(label, ())), "")
+        return Tag(path[-1].iri, path[-1].label, scheme, round(score, 4), list(path), evidence)
 
 
 def _listed(rules: SchemeRules, found: Scores) -> Iterator[tuple[int, Term, float]]:

@@ -32,10 +32,10 @@ class TermsModel(Vocabulary):
         return {iri: term for term, iri in self.iris.items()}
 
 
-def term_iri(key: str) -> Term:
+def term_iri(key: str, kind: str = "term") -> Term:
     """By its words alone, so that it is the same in every build."""
     readable = slug(key)
-    return ID[f"term/{readable}" if readable.replace("-", " ") == key else f"term/{readable}--{digest(key)[:6]}"]
+    return ID[f"{kind}/{readable}" if readable.replace("-", " ") == key else f"{kind}/{readable}--{digest(key)[:6]}"]
 
 
 def tokens_of(batch: Batch, language: str) -> Tokens:

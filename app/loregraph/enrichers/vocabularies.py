@@ -1,6 +1,6 @@
 """Users' concept schemes and their items' tags, as the learners need them."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 
 from scipy.sparse import csr_array
@@ -31,7 +31,13 @@ class Vocabulary:
     refused: csr_array
 
     def names(self, spoken: list[str]) -> list[Name]:
-        """In each language: those in it or in none; and for the first language, failing those, any."""
+        """In each language: those in it or in none; and for the first language, failing those, any.
+
+        The vocabulary's own main languages count as spoken, since texts to classify may come in them.
+        """
+        tags = Counter(languages.primary(language_of(name)) for literals in self.written for name in literals)
+        own_languages = (code for code, _ in tags.most_common(3) if languages.function_words(code))
+        spoken = list(dict.fromkeys([*spoken, *own_languages]))
         found = []
         for label, literals in enumerate(self.written):
             codes = [languages.primary(language_of(name)) for name in literals]
@@ -67,9 +73,8 @@ def read_vocabularies(
     loose = [
         s for s in given if s not in hierarchy.schemes and not s.startswith((f"<{ID.base}term/", f"<{ID.base}topic/"))
     ]
-    meant = _concepts_meant(members, written)
-    members[SUBJECTS] = [label for label in members[SUBJECTS] if label not in meant] + loose
-    subjects = [[meant.get(subject, subject) for subject in item.subjects] for item in items]
+    members[SUBJECTS] += loose
+    subjects = [item.subjects for item in items]
     rejected: dict[Term, list[Term]] = defaultdict(list)
     for item, predicate, label in retracted:
         if predicate == LG.isClassified:
@@ -89,18 +94,6 @@ def read_vocabularies(
         names = [written.get(label) or _other_names(label, hierarchy) for label in labels]
         vocabularies.append(Vocabulary(scheme, title, labels, names, links, matrix(subjects), refused))
     return vocabularies, _adopted(loose)
-
-
-def _concepts_meant(members: dict[Term, list[Term]], written: dict[Term, list[Term]]) -> dict[Term, Term]:
-    """A subject given by name stands for the one concept of a vocabulary that has the name."""
-    called: dict[str, set[Term]] = {
-        value_of(n).casefold(): set() for s in members.get(SUBJECTS, ()) for n in written.get(s, ())
-    }
-    for label in {label for scheme, labels in members.items() if called and scheme != SUBJECTS for label in labels}:
-        for name in written.get(label, ()):
-            called.get(value_of(name).casefold(), set()).add(label)
-    found = {s: called[value_of(written[s][0]).casefold()] for s in members.get(SUBJECTS, ()) if written.get(s)}
-    return {subject: next(iter(concepts)) for subject, concepts in found.items() if len(concepts) == 1}
 
 
 def _other_names(label: Term, hierarchy: Labels) -> list[Term]:

@@ -21,7 +21,6 @@ from loregraph.store.terms import LG, RDF, Term, Triple, literal, number
 from loregraph.text.features import Features, FeatureUse, Kind, Stems, learn_features, spellings
 from loregraph.text.names import Names, index_names
 from loregraph.text.tokens import Array, Tokens
-from loregraph.text.vocabulary import strongest
 
 _TERMS_STATED = 15
 _MOST_SUGGESTED = 20
@@ -45,12 +44,12 @@ class SchemeRules:
     """A line for each term that occurs there, in their order."""
 
     def heaviest(self, label: int) -> list[tuple[int, str, float]]:
-        """Terms with their names and weights, heaviest first."""
+        """Terms with their names and weights, those that count most first."""
         cells = slice(*self.heaviest_terms.indptr[label : label + 2])
         weighted = zip(
             self.heaviest_terms.indices[cells].tolist(), self.heaviest_terms.data[cells].tolist(), strict=True
         )
-        return [(term, self._names[term], weight) for term, weight in sorted(weighted, key=lambda pair: -pair[1])]
+        return [(term, self._names[term], weight) for term, weight in weighted]
 
     def rule_iri(self, label: int) -> Term:
         if label not in self._rule_iris:
@@ -90,7 +89,9 @@ class WeightedRules:
         share = self.features.known_share(norms, use.unknown_words)
         return batch.shared(
             f"texts {scheme}",
-            lambda: Texts(vectors, sharp, share, tokens.lengths, names.roots_in(tokens), names.matches(stems)),
+            lambda: Texts(
+                vectors, sharp, share, use.strange_words, tokens.lengths, names.roots_in(tokens), names.matches(stems)
+            ),
         )
 
     def scores(self, batch: Batch, rules: SchemeRules, least: float, most: int | None) -> Scores:
@@ -161,7 +162,7 @@ def _groups(items: list[Item], tags: csr_array) -> Array:
 
 
 def _scheme_rules(vocabulary: Vocabulary, indexer: Indexer, features: Features, analysis: Analysis) -> SchemeRules:
-    heaviest = strongest(indexer.profiles.weights.T.tocsr(), _TERMS_STATED)
+    heaviest = indexer.profiles.main_terms(_TERMS_STATED)
     terms = np.unique(heaviest.indices)
     titled = (features.kinds[terms] == Kind.TITLE_WORD).tolist()
     written = zip(spellings(analysis.tokens, analysis.use, terms), titled, strict=True)

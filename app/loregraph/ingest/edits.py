@@ -9,10 +9,22 @@ from loregraph.errors import UnreadableError, UsageError
 from loregraph.ingest.linked_data import normalised
 from loregraph.ingest.minting import Minter
 from loregraph.ingest.rdf import parse_rdf
+from loregraph.ingest.reading import some_of
 from loregraph.ingest.sources import put_stated, stated_triples
 from loregraph.store import graphs
 from loregraph.store.database import State, Transaction
-from loregraph.store.terms import LG, SKOS, Triple, datatype_of, digest, from_ntriples, is_iri, to_ntriples
+from loregraph.store.terms import (
+    LG,
+    SKOS,
+    Term,
+    Triple,
+    datatype_of,
+    digest,
+    from_ntriples,
+    is_iri,
+    to_ntriples,
+    value_of,
+)
 
 EDITS = graphs.graph_iri("edits", "people")
 _EDGES = (SKOS.broader, SKOS.narrower)
@@ -38,6 +50,15 @@ class Edit:
 
 def edited_triples(state: State) -> list[Triple]:
     return stated_triples(state, EDITS)
+
+
+def dangling_edits(state: State, removed_labels: set[Term]) -> list[str]:
+    """A note on the people's rules and corrections that name labels which are gone."""
+    named = removed_labels.intersection(value for _, _, value in edited_triples(state))
+    remaining = graphs.graph_triples(state, graphs.public_graphs(state, "source"), graphs.SHARED) if named else ()
+    named.difference_update(s for s, p, _ in remaining if p == SKOS.inScheme)
+    gone = some_of(sorted(map(value_of, named)))
+    return [f"People's rules or corrections still name labels that are gone: {gone}. They are kept."] if named else []
 
 
 def store_edits(transaction: Transaction, deleted: Iterable[Triple], inserted: Iterable[Triple]) -> None:

@@ -94,7 +94,7 @@ class RuleChanges:
         rule = as_written(rule)
         self.edit.include(adding(rule, {term: self._spelling(term) for term in terms}, self._edited))
         self.taken.append(
-            f"the rule “{old.name}” is changed, and is now “{short_name(rule)}”"
+            f"the rule “{old.name}” is changed" + f", and is now “{short_name(rule)}”" * (short_name(rule) != old.name)
             if old
             else f"the rule “{short_name(rule)}” is added"
         )

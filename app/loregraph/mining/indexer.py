@@ -19,6 +19,7 @@ _FOLDS = 8
 _ENOUGH_HELD_OUT = 4000
 _UNFAMILIAR_PERCENTILE = 4
 _SURELY_FAMILIAR = 0.15
+_ENOUGH_NEWCOMERS = 10
 _ROWS_AT_ONCE = 1000
 
 # With no tags there is nothing to calibrate on. A label ranks by how fully it is named, and by whether the text is in
@@ -70,19 +71,19 @@ class Indexer:
     is_calibrated: bool
     threshold: float
     least_familiarity: float
+    newcomer_score: float = 0
+    """For a label that no item has yet, when it is named and the calibrator has seen too few such cases."""
 
     def scores(self, texts: Texts, least: float = 0, most: int | None = None) -> Scores:
         """Up to `most` labels for each item, of those that score at least `least`."""
-        pieces = []
+        pieces, intelligibility = [], texts.intelligibility()
         for chosen, found in _in_pieces(texts, self.profiles, self.names, self.links):
-            trust = np.minimum((found.familiarity + 1e-9) / (self.least_familiarity + 1e-9), 1)[found.rows] ** 3
-            piece = Scores(
-                chosen[found.rows],
-                found.labels,
-                self.calibrator.probabilities(found.signals) * trust,
-                found.signals,
-                trust,
-            )
+            familiarity = np.minimum((found.familiarity + 1e-9) / (self.least_familiarity + 1e-9), 1)
+            trust = ((familiarity * intelligibility[chosen]) ** 3)[found.rows]
+            scores = self.calibrator.probabilities(found.signals) * trust
+            if self.newcomer_score:
+                scores = np.maximum(scores, self.newcomer_score * _are_newcomers(found.signals))
+            piece = Scores(chosen[found.rows], found.labels, scores, found.signals, trust)
             kept = np.flatnonzero(piece.scores >= least)
             kept = kept[np.lexsort((-piece.scores[kept], found.rows[kept]))]
             rank = np.arange(len(kept)) - np.searchsorted(found.rows[kept], found.rows[kept])
@@ -92,16 +93,22 @@ class Indexer:
     def effects(self, scores: Scores) -> dict[Ground, Array]:
         """How far each ground moved the scores: a name from its absence, the others from a usual candidate's values."""
         grounds = (Ground.NAME, Ground.LIKENESS, Ground.COMPANY, Ground.HIERARCHY, Ground.FREQUENCY)
-        effects = {}
+        effects, learned = {}, self.calibrator.probabilities(scores.signals)
         for ground in grounds:
             usual = 0 if ground in (Ground.NAME, Ground.HIERARCHY) else self.calibrator.means
             without = np.where(_IS_OF[ground], usual, scores.signals).astype(np.float32)
-            effects[ground] = scores.scores - self.calibrator.probabilities(without) * scores.trust
-        effects[Ground.TEXT] = scores.scores - scores.scores / np.maximum(scores.trust, 1e-20)
+            effects[ground] = (learned - self.calibrator.probabilities(without)) * scores.trust
+        effects[Ground.NAME] += scores.scores - learned * scores.trust  # what a newcomer's score adds
+        effects[Ground.TEXT] = learned * (scores.trust - 1)
         return effects
 
 
 _IS_OF = {ground: np.array([own == ground for own in SIGNALS.values()]) for ground in Ground}
+
+
+def _are_newcomers(signals: Array) -> Array:
+    needed = [COLUMN[name] for name in ("never used", "exact mentions", "outermost mentions")]
+    return np.asarray((signals[:, needed] > 0).all(axis=1))
 
 
 def _in_pieces(
@@ -134,7 +141,9 @@ def learn_indexer(
                 min(max(best_threshold(calibrator.probabilities(signals), is_right, all_right), 0.25), 0.5), 2
             )
             least = min(float(np.percentile(familiarity, _UNFAMILIAR_PERCENTILE)), _SURELY_FAMILIAR)
-            return Indexer(names, links, learn_profiles(known, has_label, is_word), calibrator, True, threshold, least)
+            newcomer = 0.5 if np.count_nonzero(_are_newcomers(signals)) < _ENOUGH_NEWCOMERS else 0
+            profiles = learn_profiles(known, has_label, is_word)
+            return Indexer(names, links, profiles, calibrator, True, threshold, least, newcomer)
 
     return _learn_from_names(texts, tags, refused, names, links, is_word)
 
@@ -145,8 +154,10 @@ def _learn_from_names(
     """First from the exact mentions of names, then from what that concludes. People's few tags count in both."""
     weights = np.zeros((len(SIGNALS), 1), np.float32)
     weights[[COLUMN[name] for name in _BY_NAMES], 0] = list(_BY_NAMES.values())
-    # In a handful of items, everything resembles something.
-    weights[_IS_OF[Ground.LIKENESS] | _IS_OF[Ground.COMPANY]] *= len(texts.lengths) / (len(texts.lengths) + 30)
+    # In a handful of items everything resembles something, so there the name must decide.
+    doubt = 60 / (len(texts.lengths) + 60)
+    weights[_IS_OF[Ground.LIKENESS] | _IS_OF[Ground.COMPANY]] *= 1 - doubt
+    weights[COLUMN["exact mentions"]] += 2 * doubt
     by_names = Calibrator(np.zeros(len(SIGNALS), np.float32), [weights], [np.array([_BY_NAMES_BIAS], np.float32)])
 
     def learned_from(guessed: csr_array) -> Indexer:

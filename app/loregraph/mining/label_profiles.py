@@ -23,6 +23,7 @@ class Texts(NamedTuple):
     vectors: csr_array
     sharp_vectors: csr_array
     known_share: Array
+    strange_words: Array
     lengths: Array
     roots: csr_array
     names: NameMatches
@@ -35,8 +36,15 @@ class Texts(NamedTuple):
         new_number[chosen] = np.arange(len(chosen))
         kept = new_number[self.names.documents] >= 0
         names = NameMatches(*(column[kept] for column in self.names))
-        vectors, sharp, share, lengths, roots = (part[chosen] for part in self[:-1])
-        return Texts(vectors, sharp, share, lengths, roots, names._replace(documents=new_number[names.documents]))
+        vectors, sharp, share, strange, lengths, roots = (part[chosen] for part in self[:-1])
+        return Texts(
+            vectors, sharp, share, strange, lengths, roots, names._replace(documents=new_number[names.documents])
+        )
+
+    def intelligibility(self) -> Array:
+        """1 unless nearly half of a text's words are in no dictionary, no item and no name."""
+        in_names = np.bincount(self.names.documents, self.names.words * self.names.is_exact, len(self.lengths))
+        return np.asarray(np.minimum((1 - (self.strange_words - in_names) / (self.lengths + 1)) / 0.6, 1))
 
     def named(self, label_count: int, only: Array | None = None) -> csr_array:
         """Items by labels: 1 where one of the matches, or of those in `only`, names the label."""
@@ -66,6 +74,17 @@ class LabelProfiles:
     named: Array
     """In how many items each label is named: anywhere, and in the title."""
     named_rightly: Array
+
+    def main_terms(self, count: int) -> csr_array:
+        """Labels by terms: the weights that add most to the score of each label's typical item, in that order.
+
+        The largest weights would not do, since rare terms have those.
+        """
+        weights = self.weights.T.tocsr()
+        main = _pruned(weights.multiply(self.centroids.T).tocsr(), count)
+        if main.nnz:
+            main.data = weights[row_of_cells(main), main.indices]
+        return main
 
     @cached_property
     def name_precision(self) -> Array:
@@ -116,9 +135,9 @@ def _pruned_product(left: csr_array, right: csr_array, count: int) -> csr_array:
     return csr_array(found[::-1], shape=(left.shape[0], right.shape[1]))
 
 
-def _pruned(matrix: csr_array) -> csr_array:
+def _pruned(matrix: csr_array, count: int = _COMPANIONS) -> csr_array:
     each = np.arange(matrix.shape[0] + 1)
-    return _pruned_product(csr_array((np.ones(len(each) - 1), each[:-1], each)), matrix, _COMPANIONS)
+    return _pruned_product(csr_array((np.ones(len(each) - 1), each[:-1], each)), matrix, count)
 
 
 def _embed(words: csr_array, has_label: csr_array, together: csr_array, frequency: Array) -> tuple[Array, Array]:

@@ -1,6 +1,7 @@
 """Says which labels are right for items, by their subjects."""
 
 from collections import Counter
+from dataclasses import replace
 from functools import partial
 
 from loregraph.edition import Edition
@@ -8,6 +9,7 @@ from loregraph.enrichers.taxonomy import SCHEME as LEARNED
 from loregraph.enrichers.view import LibraryView
 from loregraph.enrichers.vocabularies import read_vocabularies
 from loregraph.errors import UsageError
+from loregraph.ingest.subject_links import concepts_meant
 from loregraph.operations.schemes import named
 from loregraph.operations.trials import Case, label_counts
 from loregraph.reasoning.labels import Labels
@@ -51,6 +53,8 @@ def _gold_by_scheme(edition: Edition, items: list[Item], facts: list[Triple]) ->
     """Subjects are read as for training: a name may stand for a concept, and one in no vocabulary joins "Subjects"."""
     named_subjects = [triple for triple in facts if triple[0].startswith(f"<{ID.base}subject/")]
     knowledge = LibraryView(edition.state).knowledge() + named_subjects
+    meant = concepts_meant(knowledge, knowledge)
+    items = [replace(item, subjects=[meant.get(subject, subject) for subject in item.subjects]) for item in items]
     schemes_of = edition.classifier.labels.schemes
     present = {scheme for schemes in schemes_of.values() for scheme in schemes}
     gold = {

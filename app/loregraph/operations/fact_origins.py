@@ -116,4 +116,7 @@ def _add_weighing(step: Step, weighing: Weighing) -> None:
 
 def _evidence_step(evidence: Evidence) -> Step:
     share = "" if evidence.share is None else f" ({evidence.share:.0%} of the score)"
-    return Step(f"the item {evidence.reason}{share}", True, "evidence", matches=evidence.matches)
+    effect = "" if evidence.effect is None else f" ({evidence.effect:+.2f})"
+    return Step(
+        f"the item {evidence.reason}{share}{effect}", (evidence.effect or 0) >= 0, "evidence", matches=evidence.matches
+    )

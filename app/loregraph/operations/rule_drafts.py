@@ -90,7 +90,8 @@ class Draft:
         if not any(map(str.isalnum, phrase)):
             raise UsageError(f"The term “{phrase}” has no words.")
         tokens = tokenise([Document(phrase, "", language)], language)
-        term = term_iri(" ".join(tokens.words[form].key for form in tokens.form_ids[: tokens.starts[1] - 1]))
+        # Not the library's term of that name, which an item has only if it uses it more than in passing.
+        term = term_iri(" ".join(tokens.words[form].key for form in tokens.form_ids[: tokens.starts[1] - 1]), "word")
         self.phrases[term] = spelling(term, self._labels) if term in self._labels.names else literal(phrase, language)
         return term
 

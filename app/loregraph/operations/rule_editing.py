@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import replace
+from textwrap import shorten
 
 from loregraph.edition import Edition
 from loregraph.errors import UsageError
@@ -69,7 +70,8 @@ def _change(edition: Edition, rule: RuleShown, effect: Effect, concluded: set[Te
 
 def _item_name(edition: Edition, item: Term) -> ItemName:
     id_, title = (min(map(value_of, objects(edition, item, p)), default="") for p in (SCHEMA.identifier, SCHEMA.name))
-    return ItemName(value_of(item), id_ or value_of(item), title)
+    opening = (shorten(value_of(text)[:200], 70, placeholder="…") for text in objects(edition, item, SCHEMA.text))
+    return ItemName(value_of(item), id_ or value_of(item), title or next(opening, ""))
 
 
 def _by_label(

@@ -79,6 +79,6 @@ def _weighted(edition: Edition, rule: Term) -> RuleShown | None:
     label = edition.classifier.labels.name(said[LG.concludes], edition.classifier.language)
     heaviest = ", ".join(f"“{term}”" for term, _ in weights[:_TERMS_NAMED])
     words = f"If an item’s terms weigh enough, it is classified as {label}."
-    words += f" The heaviest are {heaviest}." if heaviest else ""
+    words += f" Its name counts, and above all {heaviest}." if heaviest else ""
     enabled = not any(map(switches_off, triples))
     return RuleShown(value_of(rule), "weighted", "", words, None, support, local_name(rule), enabled, "", weights)

@@ -39,6 +39,8 @@ class Evidence:
 class Tag:
     iri: str
     label: str
+    scheme: str
+    """Its scheme's name. Scores of different schemes do not compare."""
     score: float
     path: list[Named]
     """From the top of the hierarchy down to this label."""

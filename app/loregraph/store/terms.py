@@ -65,7 +65,7 @@ PREFIXES = {
     "swrlb": SWRLB.base,
     "wn": WORDNET.base,
     "xsd": XSD.base,
-    **{kind: f"{ID.base}{kind}/" for kind in ("term", "topic", "subject", "rule", "scheme")},
+    **{kind: f"{ID.base}{kind}/" for kind in ("term", "word", "topic", "subject", "rule", "scheme")},
 }
 
 _NOT_IN_SLUG = re.compile(r"[\W_]+")

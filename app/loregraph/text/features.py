@@ -55,7 +55,9 @@ class FeatureUse:
     firsts: Array
     lasts: Array
     unknown_words: Array
-    """For each document."""
+    """For each document, how many are no feature."""
+    strange_words: Array
+    """Of those, how many are in no dictionary either."""
 
 
 @dataclass
@@ -110,7 +112,9 @@ def learn_features(stems: Stems) -> tuple[Features, FeatureUse]:
 
 def _use(tokens: Tokens, features: Array, width: int, kinds: Array, firsts: Array, lasts: Array) -> FeatureUse:
     height, documents = len(tokens.documents), tokens.document_of(firsts)
-    unknown = np.bincount(documents[(features < 0) & (kinds == Kind.WORD)], minlength=height)
+    unknown = firsts[(features < 0) & (kinds == Kind.WORD)]
+    strange = unknown[np.fromiter(tokens.column("is_strange"), bool)[tokens.form_ids[unknown]]]
+    tallies = (np.bincount(tokens.document_of(words), minlength=height) for words in (unknown, strange))
     known = np.flatnonzero(features >= 0)
     cells = documents[known].astype(np.int64) * width + features[known]
     order = np.argsort(cells, kind="stable")
@@ -121,7 +125,7 @@ def _use(tokens: Tokens, features: Array, width: int, kinds: Array, firsts: Arra
     rows, columns = np.divmod(cells[bounds[:-1]], max(width, 1))
     indptr = np.searchsorted(rows, np.arange(height + 1)).astype(np.int32)
     counts = csr_array((np.diff(bounds).astype(np.float32), columns.astype(np.int32), indptr), shape=(height, width))
-    return FeatureUse(counts, bounds, firsts[known], lasts[known], unknown)
+    return FeatureUse(counts, bounds, firsts[known], lasts[known], *tallies)
 
 
 def spellings(tokens: Tokens, use: FeatureUse, features: Array) -> list[str]:

@@ -40,6 +40,8 @@ class Word(NamedTuple):
     capital: bool
     joined: bool
     """A hyphen binds it to the next word."""
+    is_strange: bool
+    """Taken for English, but in neither WordNet nor the lexicon."""
 
 
 _ARTICLES = {"a", "an", "the", "its", "their", "his", "your", "our", "each", "every"}
@@ -74,7 +76,10 @@ def analyse_word(form: str, language: str) -> Word:
         key, plural = singular, singular != lower
     if language == languages.ENGLISH and tag < Tag.OTHER:
         key = lower
-    return Word(key, hash_of(key), hash_of(stem), tag, plural, bare[0].isupper(), joined)
+    is_strange = (
+        language == languages.ENGLISH and tag >= Tag.OTHER and not (lower in _lexicon() or wordnet().is_noun(key))
+    )
+    return Word(key, hash_of(key), hash_of(stem), tag, plural, bare[0].isupper(), joined, is_strange)
 
 
 def _english(form: str, lower: str) -> tuple[Tag, str]:

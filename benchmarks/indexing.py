@@ -17,9 +17,10 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from urllib.parse import urlencode
 
 import httpx
-from measure import LOREGRAPH, Cost, median_ms, read_jsonl, run, served, show, write_jsonl
+from measure import LOREGRAPH, Cost, post_ms, read_jsonl, run, served, show, write_jsonl
 
 from loregraph.mining.metrics import averaged, tallies_by_item
 
@@ -70,13 +71,17 @@ def show_quality(name: str, test: list[dict], suggested: list[list[str]]) -> Non
 
 
 def show_latency(name: str, client: httpx.Client, project: str, test: list[dict]) -> None:
-    def suggest(text: str) -> None:
-        client.post(f"/v1/projects/{project}/suggest", data={"text": text, "limit": K}).raise_for_status()
-
+    path, form = f"/v1/projects/{project}/suggest", "application/x-www-form-urlencoded"
+    bodies = [urlencode({"text": record["whole"], "limit": K}) for record in spread(test)]
     # Each server loads in the background or on first use.
-    suggest(test[-1]["whole"])
+    client.post(path, data={"text": test[-1]["whole"]}).raise_for_status()
     time.sleep(SECONDS_TO_SETTLE)
-    show(f"{name}, one text over Annif's API", median_ms(suggest, [r["whole"] for r in test[:TEXTS_TIMED]]))
+    show(f"{name}, one text over Annif's API", post_ms(client, path, form, bodies))
+
+
+def spread(records: list[dict], offset: int = 0) -> list[dict]:
+    """From all over the file, which may be sorted by kind."""
+    return records[offset :: max(len(records) // TEXTS_TIMED, 1)]
 
 
 def measure_loregraph(vocabulary: Path, train: list[dict], test: list[dict], folder: Path) -> None:
@@ -88,13 +93,9 @@ def measure_loregraph(vocabulary: Path, train: list[dict], test: list[dict], fol
     rows = map(json.loads, filter(None, cost.output.split("\n")))
     show_quality("Loregraph", test, [[label["iri"] for label in row["labels"]] for row in rows])
     with served(library) as client:
-
-        def classify(record: dict) -> None:
-            body = {"title": record["title"], "text": record["text"], "limit": K}
-            client.post("/api/classify", json=body).raise_for_status()
-
         show_latency("Loregraph", client, client.get("/v1/projects").json()["projects"][0]["project_id"], test)
-        show("Loregraph, one text over /api/classify", median_ms(classify, test[:TEXTS_TIMED]))
+        bodies = [json.dumps({"title": r["title"], "text": r["text"], "limit": K}) for r in spread(test, 1)]
+        show("Loregraph, one text over /api/classify", post_ms(client, "/api/classify", "application/json", bodies))
 
 
 def measure_annif(python: Path, vocabulary: Path, corpus: Path, test: list[dict], folder: Path) -> None:

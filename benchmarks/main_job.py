@@ -5,11 +5,12 @@ Four fifths of the items are built on, and the rest are classified. PYTHON is th
 """
 
 import argparse
+import json
 import statistics
 import tempfile
 from pathlib import Path
 
-from measure import LOREGRAPH, median_ms, read_jsonl, run, served, show, write_jsonl
+from measure import LOREGRAPH, median_ms, post_ms, read_jsonl, run, served, show, write_jsonl
 
 from loregraph import Library
 
@@ -42,10 +43,9 @@ def measure(rows: list[dict], folder: Path, bertopic: str | None) -> None:
     show("small query, Python", median_ms(Library(library).query, [COUNT] * 50))
     show("classify one text, Python", median_ms(Library(library).classify_text, texts))
     with served(library) as client:
-        show("small query, HTTP", median_ms(lambda query: client.get("/sparql", params={"query": query}), [COUNT] * 50))
-        show(
-            "classify one text, HTTP", median_ms(lambda text: client.post("/api/classify", json={"text": text}), texts)
-        )
+        show("small query, HTTP", post_ms(client, "/sparql", "application/sparql-query", [COUNT] * 50))
+        bodies = [json.dumps({"text": text}) for text in texts]
+        show("classify one text, HTTP", post_ms(client, "/api/classify", "application/json", bodies))
         show("home page", median_ms(client.get, ["/"] * 20))
     show("add one item", command("add", write_jsonl(folder / "one.jsonl", unseen[:1])))
 

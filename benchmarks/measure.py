@@ -8,7 +8,8 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
+from http.client import HTTPConnection
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -51,6 +52,19 @@ def median_ms(call: Callable[[Any], object], inputs: Iterable[Any]) -> str:
         call(value)
         times.append(time.perf_counter() - start)
     return f"{1000 * statistics.median(times):.1f} ms"
+
+
+def post_ms(server: httpx.Client, path: str, media_type: str, bodies: Iterable[str]) -> str:
+    """By the standard library's client, since httpx would add half a millisecond of its own."""
+    with closing(HTTPConnection(server.base_url.host, server.base_url.port)) as connection:
+
+        def post(body: str) -> None:
+            connection.request("POST", path, body.encode(), {"Content-Type": media_type})
+            with connection.getresponse() as response:
+                if not response.read() or response.status != 200:
+                    sys.exit(f"{path} answered {response.status}")
+
+        return median_ms(post, bodies)
 
 
 @contextmanager

@@ -62,6 +62,8 @@ class ClassifyOptions(TypedDict, total=False):
     label_language: str | None
     without: Sequence[str]
     """Labels to leave out, with everything below them."""
+    evidence: bool
+    """False leaves it out."""
 
 
 class ExportOptions(TypedDict, total=False):

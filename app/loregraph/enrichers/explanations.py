@@ -36,6 +36,7 @@ class Selection(NamedTuple):
     threshold: float | None = None
     language: str | None = None
     without: frozenset[Term] = frozenset()
+    evidence: bool = True
     abstain: bool = True
     """Whether a text from outside the library's fields gets no learned label, unless a threshold is given."""
 
@@ -97,6 +98,15 @@ class Classifier:
                     scores[row][label] = max(score, scores[row].get(label, 0))
 
         best = [self._best(item.iri, own, withheld, selection) for item, own in zip(batch.items, scores, strict=True)]
+        evidence = self._evidence(batch, best, crisp, weighed) if selection.evidence else None
+        language = selection.language or self.language
+        for row, item in enumerate(batch.items):
+            tags = [self._tag(at, scores[row][at], evidence[row][at] if evidence else [], language) for at in best[row]]
+            yield Classification(item.id, tags)
+
+    def _evidence(
+        self, batch: Batch, best: list[list[Term]], crisp: list[CrispReasons], weighed: list[tuple[SchemeRules, Scores]]
+    ) -> list[dict[Term, list[Evidence]]]:
         evidence = [{label: reasons.evidence(label) for label in own} for reasons, own in zip(crisp, best, strict=True)]
         for rules, found in weighed:
             assert self._weighted
@@ -105,9 +115,7 @@ class Classifier:
             weighted = weighted_evidence(self._weighted, rules, batch, shown)
             for (row, label, _), more in zip(_listed(rules, shown), weighted, strict=True):
                 evidence[row][label] += more
-        language = selection.language or self.language
-        for item, own_scores, own in zip(batch.items, scores, evidence, strict=True):
-            yield Classification(item.id, [self._tag(label, own_scores[label], own[label], language) for label in own])
+        return evidence
 
     def weigh(self, triples: list[Triple], label: Term) -> Weighing | None:
         """What the label's weighted rule makes of one item. None if it has no such rule."""

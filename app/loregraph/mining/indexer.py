@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -92,18 +93,23 @@ class Indexer:
 
     def effects(self, scores: Scores) -> dict[Ground, Array]:
         """How far each ground moved the scores: a name from its absence, the others from a usual candidate's values."""
-        grounds = (Ground.NAME, Ground.LIKENESS, Ground.COMPANY, Ground.HIERARCHY, Ground.FREQUENCY)
-        effects, learned = {}, self.calibrator.probabilities(scores.signals)
-        for ground in grounds:
-            usual = 0 if ground in (Ground.NAME, Ground.HIERARCHY) else self.calibrator.means
-            without = np.where(_IS_OF[ground], usual, scores.signals).astype(np.float32)
-            effects[ground] = (learned - self.calibrator.probabilities(without)) * scores.trust
+        variants = np.where(_REPLACED[:, None], self._stand_ins[:, None], scores.signals)
+        learned, *without = self.calibrator.probabilities(variants.reshape(-1, len(SIGNALS))).reshape(len(variants), -1)
+        effects = {ground: (learned - other) * scores.trust for ground, other in zip(_WEIGHED, without, strict=True)}
         effects[Ground.NAME] += scores.scores - learned * scores.trust  # what a newcomer's score adds
         effects[Ground.TEXT] = learned * (scores.trust - 1)
         return effects
 
+    @cached_property
+    def _stand_ins(self) -> Array:
+        usual = np.where(_IS_OF[Ground.NAME] | _IS_OF[Ground.HIERARCHY], 0, self.calibrator.means)
+        return np.array([usual], np.float32)
+
 
 _IS_OF = {ground: np.array([own == ground for own in SIGNALS.values()]) for ground in Ground}
+_WEIGHED = (Ground.NAME, Ground.LIKENESS, Ground.COMPANY, Ground.HIERARCHY, Ground.FREQUENCY)
+_REPLACED = np.array([np.zeros(len(SIGNALS), bool), *(_IS_OF[ground] for ground in _WEIGHED)])
+"""No signals, then those of each ground."""
 
 
 def _are_newcomers(signals: Array) -> Array:

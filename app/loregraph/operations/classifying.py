@@ -32,6 +32,7 @@ def classify_triples(
     threshold: float | None = None,
     label_language: str | None = None,
     without: Sequence[str] = (),
+    evidence: bool = True,
 ) -> list[Classification]:
     """In the order of the items. Subjects that they come with are not seen, so that none comes back as a finding."""
     if (limit is not None and limit < 1) or not 0 <= (threshold or 0) <= 1:
@@ -44,6 +45,7 @@ def classify_triples(
         threshold,
         label_language,
         frozenset(map(edition.find_label, [without] if isinstance(without, str) else without)),
+        evidence,
     )
     about = SCHEMA.about
     return list(edition.classifier.classify([triple for triple in triples if triple[1] != about], selection))

@@ -1,5 +1,6 @@
 """What weighted rules test: stems, pairs of stems, and stems in the title."""
 
+from copy import copy
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
@@ -76,7 +77,9 @@ class Features:
         values = (1 + np.log(counts.data)) * self._weights[sharp][counts.indices]
         rows = np.repeat(np.arange(counts.shape[0]), np.diff(counts.indptr))
         norms = np.sqrt(np.bincount(rows, values**2, counts.shape[0])).astype(np.float32)
-        return csr_array((values / norms[rows], counts.indices, counts.indptr), shape=counts.shape), norms
+        vectors = copy(counts)  # shares the indices, and skips the checks that a new matrix would get
+        vectors.data = values / norms[rows]
+        return vectors, norms
 
     def known_share(self, norms: Array, unknown_words: Array) -> Array:
         """How much of each sharp vector's length is left when unknown words count as the rarest known ones."""

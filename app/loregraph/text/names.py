@@ -136,9 +136,8 @@ def _roots(tokens: Tokens) -> tuple[Array, Array]:
 def _root_matrix(tokens: Tokens, roots: Array) -> csr_array:
     positions, hashes = _roots(tokens)
     columns = find(roots, hashes)
-    bounds = np.searchsorted(positions[columns >= 0], tokens.starts[::2])
-    cells = (np.ones(bounds[-1], np.float32), columns[columns >= 0], bounds)
-    found = csr_array(cells, shape=(len(tokens.documents), len(roots)))
-    found.sum_duplicates()
-    found.data[:] = 1
-    return found
+    cells = np.sort((tokens.document_of(positions).astype(np.int64) << 32 | columns)[columns >= 0])
+    cells = cells[cells != np.append(cells[1:], -1)]
+    bounds = np.searchsorted(cells >> 32, np.arange(len(tokens.documents) + 1)).astype(np.int32)
+    parts = (np.ones(len(cells), np.float32), cells.astype(np.int32), bounds)
+    return csr_array(parts, shape=(len(tokens.documents), len(roots)))

@@ -191,6 +191,7 @@ def _suggestions(
             limit=wanted.limit,
             threshold=wanted.threshold,
             label_language=language.lower(),
+            evidence=False,
         )
         for at, item in zip(records, found, strict=True):
             results[at] = [

@@ -40,12 +40,12 @@ def learn_crisp_rules(batch: Batch, hierarchy: Labels, retracted: set[Triple], t
         for subject in learned.intersection(item.subjects):
             members.setdefault(subject, set()).add(row)
 
-    labels = sorted(members)
+    labels, topics = sorted(members), set(hierarchy.topics)
 
     def needs_no_rule(term: int, at: int) -> bool:
         """The hierarchy gives what is above a term's own label; and what is below or beside it does not follow."""
         own, label = terms.iris[term], labels[at]
-        siblings = hierarchy.parents.get(own, [0])[0] in set(hierarchy.parents.get(label, ())) - set(hierarchy.topics)
+        siblings = bool({*hierarchy.parents.get(own, ())}.intersection(hierarchy.parents.get(label, ())) - topics)
         return own == label or siblings or label in hierarchy.ancestors(own) or own in hierarchy.ancestors(label)
 
     has_label = membership([sorted(members[label]) for label in labels], len(batch.items)).T.tocsr().astype(np.int32)

@@ -81,10 +81,8 @@ class Classifier:
     def classify(self, triples: list[Triple], selection: Selection) -> Iterator[Classification]:
         batch = Batch(read_items(triples), self._models.get, list(triples))
         fired, withheld = self._reason(batch)
-        places, stated = (
-            TermPlaces(batch, self.model, LG.inTopic in self._classifying),
-            objects_by_subject(triples, LG.isClassified),
-        )
+        places = TermPlaces(batch, self.model, LG.inTopic in self._classifying)
+        stated = objects_by_subject(triples, LG.isClassified)
         crisp = [
             CrispReasons(places, self.labels, row, fired[item.iri], [*item.subjects, *stated.get(item.iri, ())])
             for row, item in enumerate(batch.items)
@@ -110,8 +108,10 @@ class Classifier:
         evidence = [{label: reasons.evidence(label) for label in own} for reasons, own in zip(crisp, best, strict=True)]
         for rules, found in weighed:
             assert self._weighted
-            cells = [(at, *cell) for at, cell in enumerate(_listed(rules, found)) if cell[1] in evidence[cell[0]]]
-            shown = found.where(np.array([cell[0] for cell in cells if cell[2] not in self.model.muted], np.int64))
+            chosen = [
+                label in evidence[row] and label not in self.model.muted for row, label, _ in _listed(rules, found)
+            ]
+            shown = found.where(np.flatnonzero(chosen))
             weighted = weighted_evidence(self._weighted, rules, batch, shown)
             for (row, label, _), more in zip(_listed(rules, shown), weighted, strict=True):
                 evidence[row][label] += more

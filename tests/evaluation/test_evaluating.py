@@ -45,6 +45,7 @@ def test_a_file_gets_the_scores_worked_by_hand(library, corpus):
     assert (glaciers.label, glaciers.missed, glaciers.training_items) == ("glaciers", 2, 16)
     assert {mistake.id for mistake in glaciers.missed_examples} == {"2", "3"}
     assert [mistake.opening for mistake in bread.wrong_examples] == ["Flour and yeast make dough"]
+    assert "uses “" in bread.wrong_examples[0].reason
 
 
 def test_files_with_the_same_ids_are_kept_apart(library, corpus, tmp_path):

@@ -75,7 +75,7 @@ class Examiner:
         for start in range(0, len(items), _ITEMS_A_BATCH):
             batch = items[start : start + _ITEMS_A_BATCH]
             triples = [triple for item in batch for triple in facts_of[item]]
-            results = classify_triples(edition, triples, value_of(self.scheme), limit, threshold, evidence=False)
+            results = classify_triples(edition, triples, value_of(self.scheme), limit, threshold)
             found |= {item: list(map(_suggestion, own.labels)) for item, own in zip(batch, results, strict=True)}
         return found
 

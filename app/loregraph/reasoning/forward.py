@@ -125,7 +125,8 @@ class Reasoner:
     ) -> Closure:
         budget = Budget(sum(map(len, news.values())) + sum(map(len, tested.values())))
         met: Conditions = {}
-        fired = dict.fromkeys(closure.firings)
+        # By the rule's IRI, since hashing a whole rule would cost more than firing it.
+        fired = {(rule.iri, conclusion): rule for rule, conclusion in closure.firings}
         unconditional = self._unconditional if base is None else []
 
         def conclude(predicate: Term, pairs: list[Pair]) -> list[Pair]:
@@ -142,7 +143,7 @@ class Reasoner:
                 for predicate, _, value in rule.head:
                     concluded[predicate].append((subject, value))
                     if rule.kind not in _UNREPORTED:
-                        fired[Firing(rule, (subject, predicate, value))] = None
+                        fired[rule.iri, (subject, predicate, value)] = rule
             for predicate, pairs in concluded.items():
                 conclude(predicate, pairs)
             for rule, table in self._fire_general(news, unconditional, closure.facts, budget):
@@ -151,9 +152,9 @@ class Reasoner:
                     pairs = [pair for pair in table.pairs(atom) if pair[0][0] == "<"]
                     budget.spend(rule, conclude(atom[0], pairs))
                     if rule.kind not in _UNREPORTED:
-                        fired.update((Firing(rule, (s, atom[0], o)), None) for s, o in dict.fromkeys(pairs))
+                        fired.update(((rule.iri, (s, atom[0], o)), rule) for s, o in dict.fromkeys(pairs))
             news, tested, unconditional = added, {}, []
-        closure.firings = [firing for firing in fired if firing.conclusion not in blocked]
+        closure.firings = [Firing(rule, triple) for (_, triple), rule in fired.items() if triple not in blocked]
         return closure
 
     def _fire_crisp(

@@ -14,13 +14,12 @@ from loregraph.store.graphs import items_in
 from loregraph.store.queries import named_queries
 from loregraph.store.snapshots import Snapshot, Snapshots
 from loregraph.store.sparql import Workers
-from loregraph.store.terms import ID, LG, PREFIXES, Term, Triple, iri, local_name, value_of
+from loregraph.store.terms import LEARNED_LABEL_PREFIXES, LG, PREFIXES, Term, Triple, iri, local_name, value_of
 
 if TYPE_CHECKING:
     from loregraph.enrichers.explanations import Classifier
 
 Value = TypeVar("Value")
-_LEARNED_LABELS = (f"<{ID.base}term/", f"<{ID.base}topic/")
 
 
 class Edition:
@@ -124,7 +123,7 @@ class Edition:
             or [thing for thing in among if folded == local_name(thing).casefold()]
         )
         # The learned taxonomy has many of the names that a user's vocabulary has.
-        found = [thing for thing in found if not thing.startswith(_LEARNED_LABELS)] or found
+        found = [thing for thing in found if not thing.startswith(LEARNED_LABEL_PREFIXES)] or found
         if len(found) > 1:
             raise UsageError(f"Several {kind}s are called “{wanted}”. Choose one: {', '.join(map(value_of, found))}")
         if not found:

@@ -17,7 +17,7 @@ from loregraph.errors import StorageError, UsageError
 from loregraph.export.owl import exported_before
 from loregraph.ingest.bundled import store_bundled
 from loregraph.ingest.cleaning import printable
-from loregraph.ingest.edits import Edit, dangling_edits, edited_triples, read_update, store_edit, store_edits
+from loregraph.ingest.edits import Edit, dangling_edits, edited_triples, read_update, store_edit
 from loregraph.ingest.restore import restore_if_export
 from loregraph.ingest.round_trip import take_back
 from loregraph.ingest.saved_ontology import SavedOntology
@@ -105,7 +105,7 @@ class Writer:
                 shutil.rmtree(self._scratch, ignore_errors=True)
             deleted, inserted = read_update(before, *lines)
             self._report.deleted, self._report.inserted = (side.count("\n") for side in lines)
-            store_edits(transaction, deleted, inserted)
+            store_edit(transaction, Edit(inserted, deleted))
             self._enrich(transaction, f"update: {self._report.inserted} in, {self._report.deleted} out", [])
         return self._report
 

@@ -26,12 +26,10 @@ from loregraph.reasoning.selection import RuleIndex
 from loregraph.reasoning.swrl import read_rules, switches_off
 from loregraph.reasoning.values import canonical_triple
 from loregraph.settings import Settings
-from loregraph.store.terms import ID, LG, RDF, SWRLA, Term, Triple
+from loregraph.store.terms import ITEM_PREFIX, LG, RDF, SWRLA, Term, Triple
 from loregraph.text.languages import ENGLISH
 from loregraph.text.phrases import Mentions
 from loregraph.text.tokens import Tokens
-
-ITEM_PREFIX = f"<{ID.base}item/"
 
 
 @dataclass

@@ -1,7 +1,6 @@
 """Name, alpha and beta rules for the labels of the learned taxonomy."""
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from loregraph.enrichers.base import Batch
 from loregraph.enrichers.taxonomy import Taxonomy, TaxonomyModel, placement_of
@@ -10,6 +9,7 @@ from loregraph.mining.alpha_beta import Thresholds, learn_alpha_beta
 from loregraph.reasoning.labels import Labels
 from loregraph.reasoning.rules import KIND_NAMES, Atom, Rule
 from loregraph.store.terms import ID, LG, Term, Triple, digest, local_name, slug
+from loregraph.text.matrices import columns_of, ones_at
 
 
 def learn_crisp_rules(batch: Batch, hierarchy: Labels, retracted: set[Triple], thresholds: Thresholds) -> list[Rule]:
@@ -26,7 +26,7 @@ def learn_crisp_rules(batch: Batch, hierarchy: Labels, retracted: set[Triple], t
     contexts = {label: context for label, context in taxonomy.named if label in hierarchy.schemes}
     for label, context in contexts.items():
         term = terms.numbers[label]
-        having = items_of.indices[items_of.indptr[term] : items_of.indptr[term + 1]].tolist()
+        having = columns_of(items_of, term).tolist()
         named = [row for row in having if context in (None, tops[row])]
         kept = {row for row in named if (batch.items[row].iri, LG.isClassified, label) not in retracted}
         rules.append(
@@ -48,20 +48,13 @@ def learn_crisp_rules(batch: Batch, hierarchy: Labels, retracted: set[Triple], t
         siblings = bool({*hierarchy.parents.get(own, ())}.intersection(hierarchy.parents.get(label, ())) - topics)
         return own == label or siblings or label in hierarchy.ancestors(own) or own in hierarchy.ancestors(label)
 
-    has_label = membership([sorted(members[label]) for label in labels], len(batch.items)).T.tocsr().astype(np.int32)
+    has_label = ones_at([sorted(members[label]) for label in labels], len(batch.items)).T.tocsr().astype(np.int32)
     for found in learn_alpha_beta(has_term, has_label, thresholds, needs_no_rule):
         kind, body = LG.AlphaRule if found.is_alpha else LG.BetaRule, [terms.iris[term] for term in found.terms]
         # A term that means its own label only within a topic predicts others only there too.
         context = next(filter(None, map(contexts.get, body)), None)
         rules.append(term_rule(kind, labels[found.label], body, context, found.confidence, found.support))
     return rules
-
-
-def membership(rows: list[list[int]], width: int) -> csr_array:
-    """A matrix with ones in the columns that each row lists, without repeats."""
-    bounds = np.cumsum([0, *map(len, rows)])
-    columns = np.array([column for row in rows for column in row], np.int32)
-    return csr_array((np.ones(len(columns), np.float32), columns, bounds), shape=(len(rows), width))
 
 
 def term_rule(kind: Term, label: Term, terms: list[Term], topic: Term | None, confidence: float, support: int) -> Rule:

@@ -8,7 +8,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from loregraph.enrichers.base import Batch, Enricher, Fitted, View
-from loregraph.enrichers.crisp_rules import membership, term_rule
+from loregraph.enrichers.crisp_rules import term_rule
 from loregraph.enrichers.rules import Rules, RulesModel
 from loregraph.enrichers.taxonomy import Taxonomy, TaxonomyModel, placement_of
 from loregraph.enrichers.terms import Terms, TermsModel, describe_term, term_iri, use_of
@@ -18,8 +18,8 @@ from loregraph.reasoning.labels import Labels
 from loregraph.reasoning.swrl import rule_triples
 from loregraph.settings import Settings
 from loregraph.store.terms import LG, Term, Triple
+from loregraph.text.matrices import ones_at, row_of_cells
 from loregraph.text.tokens import Array
-from loregraph.text.vocabulary import row_of_cells
 
 
 @dataclass
@@ -76,7 +76,7 @@ def _topics(batch: Batch) -> Iterator[_Examples]:
     taxonomy: TaxonomyModel | None = batch.model(Taxonomy.name)
     if taxonomy and taxonomy.paths:
         topics = list(dict.fromkeys(topic for path in taxonomy.paths for topic in path))
-        on_path = membership([sorted(map(topics.index, path)) for path in taxonomy.paths], len(topics))
+        on_path = ones_at([sorted(map(topics.index, path)) for path in taxonomy.paths], len(topics))
         leaves = placement_of(batch)[0]
         yield _Examples(topics, np.flatnonzero(leaves >= 0), on_path[leaves[leaves >= 0]])
 

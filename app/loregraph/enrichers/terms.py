@@ -10,8 +10,9 @@ from loregraph.enrichers.base import Batch, Enricher, Fitted, View
 from loregraph.settings import Settings
 from loregraph.store.terms import ID, LG, RDF, RDFS, Term, Triple, digest, literal, slug
 from loregraph.text import languages
+from loregraph.text.matrices import row_of_cells
 from loregraph.text.tokens import Document, Tokens, tokenise
-from loregraph.text.vocabulary import TermUse, Vocabulary, learn_vocabulary, row_of_cells
+from loregraph.text.vocabulary import TermUse, Vocabulary, learn_vocabulary
 
 
 class TermsSettings(Settings):

@@ -10,7 +10,7 @@ from loregraph.store import graphs
 from loregraph.store.database import Key, State
 from loregraph.store.items import read_items
 from loregraph.store.models import unpack
-from loregraph.store.terms import ID, Term, Triple
+from loregraph.store.terms import ITEM_PREFIX, Term, Triple
 
 
 class LibraryView:
@@ -49,7 +49,7 @@ class LibraryView:
     def _retracted_in_public(self) -> set[Triple]:
         if not self._retracted:
             return set()
-        absent = {triple[0] for triple in self._retracted if triple[0].startswith(f"<{ID.base}item/")}
+        absent = {triple[0] for triple in self._retracted if triple[0].startswith(ITEM_PREFIX)}
         absent.update(graphs.items_of_graphs(self.state, graphs.private_graphs(self.state)))
         absent.difference_update(*self.items_by_bucket.values())
         return {triple for triple in self._retracted if triple[0] not in absent}

@@ -5,13 +5,24 @@ from dataclasses import dataclass
 
 from scipy.sparse import csr_array
 
-from loregraph.enrichers.crisp_rules import membership
 from loregraph.enrichers.taxonomy import SCHEME as LEARNED
 from loregraph.ingest.minting import SUBJECTS
 from loregraph.reasoning.labels import Labels
 from loregraph.store.items import Item
-from loregraph.store.terms import ID, LG, RDF, SKOS, Term, Triple, is_iri, language_of, literal, value_of
+from loregraph.store.terms import (
+    LEARNED_LABEL_PREFIXES,
+    LG,
+    RDF,
+    SKOS,
+    Term,
+    Triple,
+    is_iri,
+    language_of,
+    literal,
+    value_of,
+)
 from loregraph.text import languages
+from loregraph.text.matrices import ones_at
 from loregraph.text.names import Name
 
 _NAMING = (SKOS.prefLabel, SKOS.altLabel, SKOS.hiddenLabel)
@@ -70,9 +81,7 @@ def read_vocabularies(
     members.pop(LEARNED, None)
 
     given = dict.fromkeys(subject for item in items for subject in item.subjects)
-    loose = [
-        s for s in given if s not in hierarchy.schemes and not s.startswith((f"<{ID.base}term/", f"<{ID.base}topic/"))
-    ]
+    loose = [s for s in given if s not in hierarchy.schemes and not s.startswith(LEARNED_LABEL_PREFIXES)]
     members[SUBJECTS] += loose
     subjects = [item.subjects for item in items]
     rejected: dict[Term, list[Term]] = defaultdict(list)
@@ -85,7 +94,7 @@ def read_vocabularies(
         number = {label: at for at, label in enumerate(labels)}
 
         def matrix(rows: list[list[Term]], number: dict[Term, int] = number) -> csr_array:
-            return membership([sorted({number[x] for x in row if x in number}) for row in rows], len(number))
+            return ones_at([sorted({number[x] for x in row if x in number}) for row in rows], len(number))
 
         broader = matrix([hierarchy.parents.get(label, []) for label in labels])
         links = [broader, broader.T.tocsr(), matrix([list(related.get(label, ())) for label in labels])]

@@ -19,6 +19,7 @@ from loregraph.mining.label_profiles import Texts
 from loregraph.store.items import Item
 from loregraph.store.terms import LG, RDF, Term, Triple, literal, number
 from loregraph.text.features import Features, FeatureUse, Kind, Stems, learn_features, spellings
+from loregraph.text.matrices import columns_of
 from loregraph.text.names import Names, index_names
 from loregraph.text.tokens import Array, Tokens
 
@@ -152,7 +153,7 @@ def _groups(items: list[Item], tags: csr_array) -> Array:
     first_with: dict[object, int] = {}
     groups = []
     for row, text in enumerate(texts):
-        own = tags.indices[tags.indptr[row] : tags.indptr[row + 1]].tobytes()
+        own = columns_of(tags, row).tobytes()
         marks = [text, own] if len(own) >= _TAGS_THAT_IDENTIFY * tags.indices.itemsize else [text]
         group = next((first_with[mark] for mark in marks if mark in first_with), text)
         first_with |= dict.fromkeys(marks, group)

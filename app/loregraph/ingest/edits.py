@@ -61,10 +61,6 @@ def dangling_edits(state: State, removed_labels: set[Term]) -> list[str]:
     return [f"People's rules or corrections still name labels that are gone: {gone}. They are kept."] if named else []
 
 
-def store_edits(transaction: Transaction, deleted: Iterable[Triple], inserted: Iterable[Triple]) -> None:
-    store_edit(transaction, Edit(list(inserted), list(deleted)))
-
-
 def _with_mirrors(triples: list[Triple], is_a: bool) -> list[Triple]:
     """An edge of a hierarchy is stated in both directions, and as `lg:kindOf`, and these come and go together."""
     edges = [(o, s) if p == SKOS.narrower else (s, o) for s, p, o in triples if p in _EDGES and is_iri(o)]

@@ -4,10 +4,10 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from loregraph.ingest.reading import Member, Problem, Reading, some_of
-from loregraph.store.terms import ID, LG, OWL, RDF, SKOS
+from loregraph.store.terms import ID, ITEM_PREFIX, LG, OWL, RDF, SKOS
 
 _OWN_TYPES = (LG.Item, SKOS.ConceptScheme, OWL.Ontology)
-_OWN_SUBJECTS = (f"<{ID.base}item/", f"<{ID.base}scheme/learned>", ID.library)
+_OWN_SUBJECTS = (ITEM_PREFIX, f"<{ID.base}scheme/learned>", ID.library)
 _EXPORTED_ROW = f'"iri": "{ID.base}item/'.encode()
 
 

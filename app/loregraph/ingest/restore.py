@@ -6,7 +6,7 @@ from pathlib import Path
 
 from loregraph.errors import UnreadableError
 from loregraph.ingest.dump import Dump, DumpedGraph, read_dump
-from loregraph.ingest.edits import store_edits
+from loregraph.ingest.edits import Edit, store_edit
 from loregraph.ingest.files import MAX_DATA_BYTES, cause_of, read_file
 from loregraph.ingest.sources import mostly_kept, sources_in, stated_triples
 from loregraph.results import FileProblem, Report, SourceChange
@@ -43,7 +43,7 @@ def restore_if_export(
     _restore_sources(transaction, dump, bool(private), report)
     edits = [triple for graph in dump.of_kind("edits") for triple in graph.triples()]
     if not private:
-        store_edits(transaction, dump.retractions, edits)
+        store_edit(transaction, Edit(list(edits), list(dump.retractions)))
     elif edits or dump.retractions:
         report.warnings.append(
             FileProblem(str(path), "Its edits and retractions were left out: they cannot be private.")

@@ -11,6 +11,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
+from loregraph.text.matrices import columns_of
+
 
 class TermRule(NamedTuple):
     label: int
@@ -64,14 +66,10 @@ def learn_alpha_beta(
 
     labelled = has_label.T.tocsr()
     for (label, is_alpha), members in sets.items():
-        right = _columns(labelled, label)
+        right = set(columns_of(labelled, label).tolist())
         size = 1 if is_alpha else max(thresholds.least_beta_terms, math.ceil(thresholds.beta_share * len(members)))
         for terms in combinations(members, size):
-            covered = set.intersection(*(_columns(items_of, term) for term in terms))
+            covered = set.intersection(*(set(columns_of(items_of, term).tolist()) for term in terms))
             confidence = len(covered & right) / len(covered) if covered else min(members[term] for term in terms)
             if is_alpha or (len(covered) >= thresholds.least_beta_support and confidence >= thresholds.beta):
                 yield TermRule(label, terms, is_alpha, confidence, len(covered))
-
-
-def _columns(matrix: csr_array, row: int) -> set[int]:
-    return set(matrix.indices[matrix.indptr[row] : matrix.indptr[row + 1]].tolist())

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
+from loregraph.text.matrices import columns_of
 from loregraph.text.tokens import Array
 
 _OPERATOR_COST = 0.01
@@ -35,19 +36,15 @@ def induce_rules(has_term: csr_array, has_label: csr_array) -> Iterator[Clause]:
     for label in np.flatnonzero(np.diff(members.indptr) >= _LEAST_RIGHT).tolist():
         cells = slice(*shared.indptr[label : label + 2])
         terms, together = shared.indices[cells], shared.data[cells]
-        right = _columns(members, label)
+        right = columns_of(members, label)
         # By F1 alone, and with recall counting more: a common term can be half of a good clause.
         merit = together / (frequency[terms] + len(right)) + together / (frequency[terms] + 8 * len(right))
         best = [at for at in np.lexsort((terms, -merit))[:_CANDIDATE_TERMS] if together[at] >= _LEAST_RIGHT]
         for term in terms[best].tolist():
             if term not in bit_sets:
-                bit_sets[term] = _bits(_columns(items_of, term))
+                bit_sets[term] = _bits(columns_of(items_of, term))
         candidates = {term: bit_sets[term] for term in terms[best].tolist()}
         yield from (Clause(label, *clause) for clause in _cover(_bits(right), candidates))
-
-
-def _columns(matrix: csr_array, row: int) -> Array:
-    return np.asarray(matrix.indices[matrix.indptr[row] : matrix.indptr[row + 1]])
 
 
 def _bits(items: Array) -> int:

@@ -8,9 +8,9 @@ import numpy as np
 from scipy.sparse import csr_array, hstack
 
 from loregraph.mining.sparse import Rows, top_products
+from loregraph.text.matrices import row_of_cells, unit_rows
 from loregraph.text.names import NameMatches
 from loregraph.text.tokens import Array
-from loregraph.text.vocabulary import row_of_cells, unit_rows
 
 _CENTROID_TERMS = 100
 _COMPANIONS = 100

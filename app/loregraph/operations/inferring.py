@@ -6,13 +6,13 @@ from itertools import chain
 
 from pyoxigraph import Store
 
-from loregraph.enrichers.classify import ITEM_PREFIX, Classify, ClassifyModel
+from loregraph.enrichers.classify import Classify, ClassifyModel
 from loregraph.reasoning.backward import Goal, Program, Prover
 from loregraph.reasoning.values import canonical_triple
 from loregraph.store import graphs
 from loregraph.store.database import State
 from loregraph.store.patterns import Pattern, graphs_holding, matching
-from loregraph.store.terms import ID, LG, RDF, Term, Triple
+from loregraph.store.terms import ID, ITEM_PREFIX, LG, RDF, Term, Triple
 
 INFERENCES = graphs.graph_iri("enricher", Classify.name)
 _PROVENANCE = (f"<{ID.base}graph/", f"<{ID.base}activity/")

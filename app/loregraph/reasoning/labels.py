@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
+from loregraph.ancestry import ancestors
 from loregraph.store.terms import DCT, LG, RDF, RDFS, SKOS, Term, Triple, is_iri, language_of, local_name, value_of
 
 _DC_TITLE = "<http://purl.org/dc/elements/1.1/title>"
@@ -65,13 +66,7 @@ class Labels:
         return path
 
     def ancestors(self, label: Term) -> set[Term]:
-        found: set[Term] = set()
-        waiting = [label]
-        while waiting:
-            new = set(self.parents.get(waiting.pop(), ())) - found
-            found |= new
-            waiting += new
-        return found
+        return ancestors(label, self.parents)
 
     @cached_property
     def _paths(self) -> dict[Term, list[Term]]:

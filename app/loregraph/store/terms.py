@@ -51,6 +51,9 @@ SWRLB = Namespace("http://www.w3.org/2003/11/swrlb#")
 WORDNET = Namespace("http://wordnet-rdf.princeton.edu/wn30/")
 XSD = Namespace("http://www.w3.org/2001/XMLSchema#")
 
+ITEM_PREFIX = f"<{ID.base}item/"
+LEARNED_LABEL_PREFIXES = (f"<{ID.base}term/", f"<{ID.base}topic/")
+
 PREFIXES = {
     "lg": LG.base,
     "dct": DCT.base,

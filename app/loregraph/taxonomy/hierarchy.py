@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from loregraph.ancestry import ancestors
 from loregraph.taxonomy.fragments import Basis
 
 
@@ -10,13 +11,7 @@ class Hierarchy:
         self.parents: dict[int, dict[int, Basis]] = {}
 
     def ancestors(self, node: int) -> set[int]:
-        found: set[int] = set()
-        waiting = [node]
-        while waiting:
-            new = self.parents.get(waiting.pop(), {}).keys() - found
-            found |= new
-            waiting += new
-        return found
+        return ancestors(node, self.parents)
 
     def link(self, child: int, parent: int, basis: Basis) -> bool:
         """Refuses a link that would close a cycle."""

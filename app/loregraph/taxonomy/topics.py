@@ -8,8 +8,8 @@ import numpy as np
 from scipy.cluster.hierarchy import fcluster, ward
 from scipy.sparse import csr_array
 
+from loregraph.text.matrices import ones_at, strongest, unit_rows
 from loregraph.text.tokens import Array
-from loregraph.text.vocabulary import strongest, unit_rows
 
 # Clustering is quadratic, so it sees a sample; the other documents join the nearest cluster.
 _LARGEST_SAMPLE = 3000
@@ -110,9 +110,7 @@ def _settle(own: Array, members: Array, sample: Array, labels: Array) -> list[Ar
 
 def membership(topics: list[Topic], document_count: int) -> csr_array:
     """Topics by documents."""
-    bounds = np.cumsum([0, *(len(topic.members) for topic in topics)])
-    members = np.concatenate([np.empty(0, np.int64), *(topic.members for topic in topics)])
-    return csr_array((np.ones(len(members), np.float32), members, bounds), shape=(len(topics), document_count))
+    return ones_at([topic.members for topic in topics], document_count)
 
 
 def placement_weights(paths: list[list[Topic]], vectors: csr_array) -> csr_array:

@@ -8,6 +8,7 @@ from functools import cached_property
 import numpy as np
 from scipy.sparse import csr_array
 
+from loregraph.text.matrices import row_of_cells
 from loregraph.text.phrases import extend, find
 from loregraph.text.tokens import Array, Tokens
 from loregraph.text.words import Tag
@@ -75,7 +76,7 @@ class Features:
     def vectors(self, counts: csr_array, sharp: bool) -> tuple[csr_array, Array]:
         """Rows of length 1, and their lengths before. Rules do best with little idf, and similarity with much."""
         values = (1 + np.log(counts.data)) * self._weights[sharp][counts.indices]
-        rows = np.repeat(np.arange(counts.shape[0]), np.diff(counts.indptr))
+        rows = row_of_cells(counts)
         norms = np.sqrt(np.bincount(rows, values**2, counts.shape[0])).astype(np.float32)
         vectors = copy(counts)  # shares the indices, and skips the checks that a new matrix would get
         vectors.data = values / norms[rows]

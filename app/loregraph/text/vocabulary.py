@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 from scipy.sparse import csr_array
 
+from loregraph.text.matrices import row_of_cells, strongest, unit_rows
 from loregraph.text.phrases import Mentions, PhraseFinder
 from loregraph.text.terms import extract_terms
 from loregraph.text.tokens import Array, Tokens
@@ -107,24 +108,3 @@ def head_terms(keys: list[str]) -> list[int | None]:
         return next((number[ending] for ending in endings if ending in number), None)
 
     return [head(key) for key in keys]
-
-
-def row_of_cells(matrix: csr_array) -> Array:
-    return np.repeat(np.arange(matrix.shape[0]), np.diff(matrix.indptr))
-
-
-def unit_rows(matrix: csr_array) -> csr_array:
-    """Scales the matrix in place."""
-    rows = row_of_cells(matrix)
-    norms = np.sqrt(np.bincount(rows, matrix.data**2, matrix.shape[0]))
-    matrix.data = (matrix.data / np.maximum(norms, 1e-12)[rows]).astype(np.float32)
-    return matrix
-
-
-def strongest(matrix: csr_array, count: int) -> csr_array:
-    """Keeps, in place, the largest values of each row."""
-    for row in np.flatnonzero(np.diff(matrix.indptr) > count):
-        values = matrix.data[matrix.indptr[row] : matrix.indptr[row + 1]]
-        values[np.argsort(-values, kind="stable")[count:]] = 0
-    matrix.eliminate_zeros()
-    return matrix

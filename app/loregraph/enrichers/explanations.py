@@ -12,8 +12,8 @@ from loregraph.enrichers.base import AnyEnricher, Batch
 from loregraph.enrichers.classify import Classify, ClassifyModel, label_closure_of
 from loregraph.enrichers.crisp_evidence import CrispReasons, TermPlaces
 from loregraph.enrichers.rules import Rules
-from loregraph.enrichers.taxonomy import SCHEME as LEARNED
 from loregraph.enrichers.taxonomy import Taxonomy
+from loregraph.enrichers.taxonomy_triples import SCHEME as LEARNED
 from loregraph.enrichers.terms import Terms, TermsModel
 from loregraph.enrichers.view import LibraryView
 from loregraph.enrichers.weighted_evidence import missing_terms, weighted_evidence

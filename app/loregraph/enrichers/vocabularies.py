@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from scipy.sparse import csr_array
 
-from loregraph.enrichers.taxonomy import SCHEME as LEARNED
+from loregraph.enrichers.taxonomy_triples import SCHEME as LEARNED
 from loregraph.ingest.minting import SUBJECTS
 from loregraph.reasoning.labels import Labels
 from loregraph.store.items import Item

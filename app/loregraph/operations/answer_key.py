@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from loregraph.edition import Edition
-from loregraph.enrichers.taxonomy import SCHEME as LEARNED
+from loregraph.enrichers.taxonomy_triples import SCHEME as LEARNED
 from loregraph.enrichers.view import LibraryView
 from loregraph.enrichers.vocabularies import read_vocabularies
 from loregraph.errors import UsageError

@@ -4,7 +4,7 @@ from collections import Counter
 from urllib.parse import unquote
 
 from loregraph.edition import Edition
-from loregraph.enrichers.taxonomy import SCHEME as LEARNED
+from loregraph.enrichers.taxonomy_triples import SCHEME as LEARNED
 from loregraph.enrichers.view import LibraryView
 from loregraph.results import Named
 from loregraph.results.evaluation import SchemeDetails

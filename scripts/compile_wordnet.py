@@ -1,17 +1,22 @@
-"""Compile the nouns of WordNet 3.0 into ontology/wordnet/nouns.tsv.gz.
+"""Compile WordNet 3.0 into the tables in ontology/wordnet.
 
 Usage: python scripts/compile_wordnet.py [FOLDER]
 FOLDER holds the database files; Debian's wordnet-base puts them in /usr/share/wordnet.
-The table's format is described in ontology/wordnet/README.md.
+The tables' format is described in ontology/wordnet/README.md.
 """
 
 import gzip
+import re
 import sys
+from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
 TARGET = Path(__file__).resolve().parent.parent / "ontology/wordnet"
 HYPERNYM, INSTANCE_OF, TOPIC_DOMAIN, WHOLES = {"@"}, {"@i"}, {";c"}, {"#m", "#p", "#s"}
+PERTAINS_TO, DERIVED_FROM = "\\", "+"
+SYNSET_TYPES = {"adj": "35", "verb": "2"}
+EXAMPLES = re.compile(r'(?:[;:]|[,.)](?= ".*"$)) *(?:e\.g\.,? *)?".*')
 
 
 def records(path: Path) -> Iterator[list[str]]:
@@ -21,7 +26,7 @@ def records(path: Path) -> Iterator[list[str]]:
             yield line.partition(" | ")[0].split()
 
 
-def compile_table(folder: Path) -> str:
+def compile_nouns(folder: Path) -> str:
     uses = {key: count for key, _, count in records(folder / "cntlist.rev")}
     synsets = []
     sense_keys: dict[tuple[str, str], str] = {}
@@ -47,6 +52,49 @@ def compile_table(folder: Path) -> str:
     return "\n\n".join("\n".join(section) for section in (irregular, lemmas, synsets))
 
 
+def compile_glosses(folder: Path) -> str:
+    lines = [line for line in (folder / "data.noun").read_text().splitlines() if not line.startswith(" ")]
+    return "\n".join(f"{line[:8]}\t{definition(line.partition(' | ')[2].strip())}" for line in lines)
+
+
+def definition(gloss: str) -> str:
+    examples = EXAMPLES.search(gloss)
+    return gloss[: examples.start() + examples[0].startswith(")")].strip(" ;") if examples else gloss
+
+
+def compile_modifiers(folder: Path) -> str:
+    nouns = nouns_of_adjectives(folder)
+    adjectives = [f"{word}\t{uses}\t{' '.join(nouns.get(word, []))}" for word, uses in lemma_uses(folder, "adj")]
+    verbs = [f"{word}\t{uses}" for word, uses in lemma_uses(folder, "verb")]
+    return "\n\n".join("\n".join(section) for section in (adjectives, verbs))
+
+
+def lemma_uses(folder: Path, part_of_speech: str) -> list[tuple[str, int]]:
+    uses: Counter[str] = Counter()
+    for key, _, count in records(folder / "cntlist.rev"):
+        lemma, _, sense = key.partition("%")
+        uses[lemma] += int(count) * (sense[0] in SYNSET_TYPES[part_of_speech])
+    return [(lemma, uses[lemma]) for lemma, *_ in records(folder / f"index.{part_of_speech}")]
+
+
+def nouns_of_adjectives(folder: Path) -> dict[str, list[str]]:
+    """For each adjective, the nouns that it pertains to, then those that it is derived from."""
+    links: dict[tuple[str, str, str], list[str]] = {}
+    for offset, _, _, size, *rest in records(folder / "data.adj"):
+        end = 2 * int(size, 16)
+        words, pointers = [word.partition("(")[0].lower() for word in rest[:end:2]], rest[end + 1 :]
+        for at in range(0, len(pointers), 4):
+            symbol, target, part_of_speech, ends = pointers[at : at + 4]
+            source = int(ends[:2], 16)  # 0 stands for every word of the synset
+            for word in (words[source - 1 : source] if source else words) * (part_of_speech == "n"):
+                links.setdefault((word, offset, symbol), []).append(target)
+    nouns = {}
+    for lemma, _, size, *rest in records(folder / "index.adj"):
+        keys = [(lemma, offset, symbol) for symbol in (PERTAINS_TO, DERIVED_FROM) for offset in rest[-int(size) :]]
+        nouns[lemma] = list(dict.fromkeys(target for key in keys for target in links.get(key, [])))
+    return nouns
+
+
 def licence(folder: Path) -> str:
     with (folder / "data.noun").open() as file:
         return "".join(" ".join(line.split()[1:]) + "\n" for line in file if line.startswith(" "))
@@ -54,5 +102,6 @@ def licence(folder: Path) -> str:
 
 if __name__ == "__main__":
     database = Path(sys.argv[1] if sys.argv[1:] else "/usr/share/wordnet")
-    (TARGET / "nouns.tsv.gz").write_bytes(gzip.compress(compile_table(database).encode(), mtime=0))
+    for name, table in (("nouns", compile_nouns), ("glosses", compile_glosses), ("modifiers", compile_modifiers)):
+        (TARGET / f"{name}.tsv.gz").write_bytes(gzip.compress(table(database).encode(), mtime=0))
     (TARGET / "LICENSE").write_text(licence(database))

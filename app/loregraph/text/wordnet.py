@@ -1,4 +1,4 @@
-"""WordNet's nouns, from the table in ontology/wordnet. Rows are parsed when first asked for."""
+"""WordNet, from the tables in ontology/wordnet. Tables are read, and rows parsed, when first asked for."""
 
 import gzip
 from functools import cache, cached_property
@@ -37,8 +37,7 @@ class Sense(NamedTuple):
 
 class WordNet:
     def __init__(self) -> None:
-        table = gzip.decompress(knowledge_path("ontology/wordnet/nouns.tsv.gz").read_bytes()).decode()
-        irregular, lemmas, self._synset_rows = table.split("\n\n")
+        irregular, lemmas, self._synset_rows = _sections("nouns")
         self._irregular = _keyed(irregular)
         self._senses = _keyed(lemmas)
         self._parsed: dict[str, Synset] = {}
@@ -104,6 +103,43 @@ class WordNet:
             for target in row.split("\t", 2)[2].split():
                 below.setdefault(target, []).append(offset)
         return below
+
+    def gloss(self, offset: str) -> str:
+        """A noun synset's definition, without the example sentences."""
+        return self._glosses[offset]
+
+    @cached_property
+    def _glosses(self) -> dict[str, str]:
+        return _keyed(_sections("glosses")[0])
+
+    def is_adjective(self, word: str) -> bool:
+        return word in self._adjectives
+
+    def is_verb(self, word: str) -> bool:
+        """Of a lower-case base form: "run", but not "runs"."""
+        return word in self._verbs
+
+    def adjective_uses(self, word: str) -> int:
+        return int(self._adjectives.get(word, "0").partition("\t")[0])
+
+    def verb_uses(self, word: str) -> int:
+        return int(self._verbs.get(word, "0"))
+
+    def nouns_of_adjective(self, word: str) -> list[str]:
+        """The synsets that it pertains to ("cardiac": heart), then those that it is derived from."""
+        return self._adjectives.get(word, "").split()[1:]
+
+    @cached_property
+    def _adjectives(self) -> dict[str, str]:
+        return _keyed(_sections("modifiers")[0])
+
+    @cached_property
+    def _verbs(self) -> dict[str, str]:
+        return _keyed(_sections("modifiers")[1])
+
+
+def _sections(table: str) -> list[str]:
+    return gzip.decompress(knowledge_path(f"ontology/wordnet/{table}.tsv.gz").read_bytes()).decode().split("\n\n")
 
 
 def _keyed(rows: str) -> dict[str, str]:

@@ -4,6 +4,7 @@ import numpy as np
 
 from loregraph.enrichers.base import Batch
 from loregraph.enrichers.taxonomy import Taxonomy, TaxonomyModel, placement_of
+from loregraph.enrichers.taxonomy_triples import SCHEME
 from loregraph.enrichers.terms import Terms, TermsModel, use_of
 from loregraph.mining.alpha_beta import Thresholds, learn_alpha_beta
 from loregraph.reasoning.labels import Labels
@@ -24,18 +25,18 @@ def learn_crisp_rules(batch: Batch, hierarchy: Labels, retracted: set[Triple], t
     members: dict[Term, set[int]] = {}
     # A label that a person deleted is in no scheme.
     contexts = {label: context for label, context in taxonomy.named if label in hierarchy.schemes}
+    label_of = {term: label for label in contexts for term in taxonomy.terms[label]}
     for label, context in contexts.items():
-        term = terms.numbers[label]
-        having = columns_of(items_of, term).tolist()
-        named = [row for row in having if context in (None, tops[row])]
-        kept = {row for row in named if (batch.items[row].iri, LG.isClassified, label) not in retracted}
-        rules.append(
-            term_rule(LG.NameRule, label, [label], context, len(kept) / len(named) if named else 1, len(named))
-        )
-        # A label that is there only to group others, such as "body", is too vague to be worth predicting.
-        if term < terms.concept_count:
-            members[label] = kept
-    learned = {*contexts, *(topic for path in taxonomy.paths for topic in path)}
+        for term in taxonomy.terms[label]:
+            having = columns_of(items_of, term).tolist()
+            named = [row for row in having if context in (None, tops[row])]
+            kept = {row for row in named if (batch.items[row].iri, LG.isClassified, label) not in retracted}
+            confidence = len(kept) / len(named) if named else 1
+            rules.append(term_rule(LG.NameRule, label, [terms.iris[term]], context, confidence, len(named)))
+            # A label that is there only to group others, such as "body", is too vague to be worth predicting.
+            if min(taxonomy.terms[label]) < terms.concept_count:
+                members.setdefault(label, set()).update(kept)
+    learned = {label for label, schemes in hierarchy.schemes.items() if SCHEME in schemes}
     for row, item in enumerate(batch.items):
         for subject in learned.intersection(item.subjects):
             members.setdefault(subject, set()).add(row)
@@ -44,7 +45,7 @@ def learn_crisp_rules(batch: Batch, hierarchy: Labels, retracted: set[Triple], t
 
     def needs_no_rule(term: int, at: int) -> bool:
         """The hierarchy gives what is above a term's own label; and what is below or beside it does not follow."""
-        own, label = terms.iris[term], labels[at]
+        own, label = label_of.get(term, terms.iris[term]), labels[at]
         siblings = bool({*hierarchy.parents.get(own, ())}.intersection(hierarchy.parents.get(label, ())) - topics)
         return own == label or siblings or label in hierarchy.ancestors(own) or own in hierarchy.ancestors(label)
 
@@ -52,7 +53,7 @@ def learn_crisp_rules(batch: Batch, hierarchy: Labels, retracted: set[Triple], t
     for found in learn_alpha_beta(has_term, has_label, thresholds, needs_no_rule):
         kind, body = LG.AlphaRule if found.is_alpha else LG.BetaRule, [terms.iris[term] for term in found.terms]
         # A term that means its own label only within a topic predicts others only there too.
-        context = next(filter(None, map(contexts.get, body)), None)
+        context = next(filter(None, (contexts[label_of[term]] for term in found.terms if term in label_of)), None)
         rules.append(term_rule(kind, labels[found.label], body, context, found.confidence, found.support))
     return rules
 

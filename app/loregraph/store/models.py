@@ -3,8 +3,11 @@
 import io
 import json
 import zipfile
+from collections.abc import Callable
 from dataclasses import fields, is_dataclass
-from typing import Any, TypeVar, get_args, get_type_hints
+from functools import cache
+from types import UnionType
+from typing import Any, TypeVar, Union, get_args, get_origin, get_type_hints
 
 import numpy as np
 
@@ -30,10 +33,14 @@ def are_alike(one: Any, other: Any) -> bool:
 def _pack_fields(values: dict[str, Any]) -> bytes:
     arrays: list[Any] = []
 
-    def refer(value: Any) -> dict[str, Any]:
+    def refer(value: Any) -> Any:
         if isinstance(value, np.ndarray):
             arrays.append(value)
             return {_ARRAY: len(arrays) - 1}
+        if isinstance(value, np.generic):
+            return value.item()
+        if isinstance(value, set):
+            return sorted(value)
         if hasattr(value, "indptr"):
             return {_SPARSE: [value.data, value.indices, value.indptr, list(map(int, value.shape))]}
         return {field.name: getattr(value, field.name) for field in fields(value)}
@@ -49,7 +56,7 @@ def _pack_fields(values: dict[str, Any]) -> bytes:
 
 def unpack(model_type: type[Model], packed: bytes) -> Model:
     try:
-        model: Model = _typed(model_type, _unpack_fields(packed))
+        model: Model = (_reviver(model_type) or model_type)(_unpack_fields(packed))  # type: ignore[arg-type, call-arg]
     except (zipfile.BadZipFile, ValueError, KeyError, TypeError, AttributeError, EOFError) as error:
         raise StorageError(
             f"The stored {model_type.__name__} is damaged, or from another version: {error}. Run `loregraph build`."
@@ -73,12 +80,21 @@ def _unpack_fields(packed: bytes) -> Any:
         return json.loads(archive.read(_PLAIN_FIELDS), object_hook=resolve)
 
 
-def _typed(annotation: Any, value: Any) -> Any:
-    """Rebuilds the dataclasses that the annotation names: alone, optional or in a list."""
-    inner = next(iter(get_args(annotation)), None)
+@cache
+def _reviver(annotation: Any) -> Callable[[Any], Any] | None:
+    """Rebuilds the dataclasses, tuples and sets that the annotation names. None if JSON gives the value as it is."""
     if is_dataclass(annotation) and isinstance(annotation, type):
-        hints = get_type_hints(annotation)
-        return annotation(**{name: _typed(hints[name], part) for name, part in value.items()})
-    if value is None or not is_dataclass(inner):
-        return value
-    return [_typed(inner, part) for part in value] if isinstance(value, list) else _typed(inner, value)
+        hints = get_type_hints(annotation).items()
+        revivers = {name: revive for name, hint in hints if (revive := _reviver(hint))}
+        return lambda value: annotation(**value | {n: revive(value[n]) for n, revive in revivers.items() if n in value})
+    origin, parts = get_origin(annotation), get_args(annotation)
+    if origin in (tuple, set):
+        member = _reviver(parts[0]) if origin is set else None
+        return (lambda value: set(map(member, value))) if member else origin
+    if origin not in (list, dict, Union, UnionType) or not (inner := _reviver(parts[origin is dict])):
+        return None
+    if origin is list:
+        return lambda value: list(map(inner, value))
+    if origin is dict:
+        return lambda value: {key: inner(part) for key, part in value.items()}
+    return lambda value: None if value is None else inner(value)

@@ -52,7 +52,7 @@ WORDNET = Namespace("http://wordnet-rdf.princeton.edu/wn30/")
 XSD = Namespace("http://www.w3.org/2001/XMLSchema#")
 
 ITEM_PREFIX = f"<{ID.base}item/"
-LEARNED_LABEL_PREFIXES = (f"<{ID.base}term/", f"<{ID.base}topic/")
+LEARNED_LABEL_PREFIXES = tuple(f"<{ID.base}{kind}/" for kind in ("term", "topic", "group"))
 
 PREFIXES = {
     "lg": LG.base,
@@ -68,7 +68,7 @@ PREFIXES = {
     "swrlb": SWRLB.base,
     "wn": WORDNET.base,
     "xsd": XSD.base,
-    **{kind: f"{ID.base}{kind}/" for kind in ("term", "word", "topic", "subject", "rule", "scheme")},
+    **{kind: f"{ID.base}{kind}/" for kind in ("term", "word", "topic", "group", "subject", "rule", "scheme")},
 }
 
 _NOT_IN_SLUG = re.compile(r"[\W_]+")

@@ -78,4 +78,4 @@ def test_the_table_is_what_the_script_compiles():
     spec = importlib.util.spec_from_file_location("script", ROOT / "scripts/compile_wordnet.py")
     spec.loader.exec_module(script := importlib.util.module_from_spec(spec))
     table = gzip.decompress((ROOT / "ontology/wordnet/nouns.tsv.gz").read_bytes()).decode()
-    assert hash(script.compile_table(database)) == hash(table)
+    assert hash(script.compile_nouns(database)) == hash(table)

@@ -93,6 +93,12 @@ def one_line(text: str) -> str:
     return plain(" ".join(text.split()))
 
 
+def spreadsheet_cell(text: str) -> str:
+    """A spreadsheet would take these openings for a formula."""
+    text = one_line(text)
+    return "'" + text if text.startswith(("=", "+", "-", "@")) else text
+
+
 def warn(message: str) -> None:
     print(plain(message), file=sys.stderr)
 

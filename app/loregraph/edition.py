@@ -101,8 +101,10 @@ class Edition:
             raise UsageError(f"Several items have the id “{id_or_iri}”. Choose one: {', '.join(map(value_of, found))}")
         return found[0]
 
-    def find_label(self, name_or_iri: str) -> Term:
+    def find_label(self, name_or_iri: str, scheme: Term | None = None) -> Term:
         labels = self.classifier.labels
+        if scheme:
+            return self._find("label", name_or_iri, [at for at, own in labels.schemes.items() if scheme in own])
         heads = (atom for rule in self.classifier.model.label_rules for atom in rule.head)
         concluded = (atom[2] for atom in heads if atom[0] == LG.isClassified)
         every_label = self.once("labels", lambda: list(dict.fromkeys([*labels.schemes, *concluded])))
@@ -124,6 +126,8 @@ class Edition:
         )
         # The learned taxonomy has many of the names that a user's vocabulary has.
         found = [thing for thing in found if not thing.startswith(LEARNED_LABEL_PREFIXES)] or found
+        # A topic and a concept may differ in their capitals alone.
+        found = [thing for thing in found if wanted in names.get(thing, {}).values()] or found
         if len(found) > 1:
             raise UsageError(f"Several {kind}s are called “{wanted}”. Choose one: {', '.join(map(value_of, found))}")
         if not found:

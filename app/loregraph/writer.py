@@ -2,7 +2,7 @@
 
 import gc
 import shutil
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from itertools import chain
 from pathlib import Path
@@ -18,6 +18,7 @@ from loregraph.export.owl import exported_before
 from loregraph.ingest.bundled import store_bundled
 from loregraph.ingest.cleaning import printable
 from loregraph.ingest.edits import Edit, dangling_edits, edited_triples, read_update, store_edit
+from loregraph.ingest.gone_labels import follow_gone_labels
 from loregraph.ingest.restore import restore_if_export
 from loregraph.ingest.round_trip import take_back
 from loregraph.ingest.saved_ontology import SavedOntology
@@ -68,12 +69,15 @@ class Writer:
                 self._enrich(transaction, "add", [Classify.name])
         return self._report
 
-    def build(self, paths: Sequence[Path], only: Sequence[str] | None, name: str | None) -> Report:
+    def build(
+        self, paths: Sequence[Path], only: Sequence[str] | None, name: str | None, afresh: bool = False
+    ) -> Report:
         wanted = with_requirements(only)
         with self._commit(index=only is None) as transaction:
             self._store(transaction, paths, name, None)
             if self._report.sources or self._returned or not self._report.refused:
-                self._enrich(transaction, "build", wanted | (self._built(transaction) if only is None else set()))
+                wanted |= self._built(transaction) if only is None else set()
+                self._enrich(transaction, "build afresh" if afresh else "build", wanted, afresh)
         return self._report
 
     def remove(self, names: Sequence[str], purge: bool) -> Report:
@@ -112,6 +116,13 @@ class Writer:
     def edit(self, edit: Edit, summary: str) -> Effect:
         with self._commit() as transaction:
             return self._edit(transaction, edit, summary)
+
+    def edit_as_planned(self, plan: Callable[[Edition], tuple[Edit, str]], seen: Edition) -> Effect:
+        """For an edit that is sound only on the commit that it was planned for. `plan` also gives the summary."""
+        with self._commit() as transaction:
+            before = transaction.at(transaction.commit - 1)
+            edition = seen if seen.state.token == before.token else Edition(self._folder, before)
+            return self._edit(transaction, *plan(edition))
 
     def rehearse(self, edit: Edit) -> Effect:
         """Does all that `edit` does, and keeps none of it."""
@@ -183,9 +194,10 @@ class Writer:
     def _built(self, transaction: Transaction) -> set[str]:
         return {record.name for record in graphs.records(transaction).values() if record.kind == "enricher"}
 
-    def _enrich(self, transaction: Transaction, action: str, wanted: Collection[str]) -> None:
+    def _enrich(self, transaction: Transaction, action: str, wanted: Collection[str], afresh: bool = False) -> None:
         store_bundled(transaction)
-        outcome = Runner(transaction, self._enrichers, self._progress).run(wanted)
+        follow_gone_labels(transaction)
+        outcome = Runner(transaction, self._enrichers, self._progress).run(wanted, afresh)
         self._report.fitted = outcome.fitted
         self._report.notes += outcome.notes
         # The log is public, and a purge does not rewrite it.

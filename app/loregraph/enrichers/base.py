@@ -46,6 +46,18 @@ class View(Protocol):
 
     def retracted(self) -> set[Triple]: ...
 
+    def edited(self) -> list[Triple]:
+        """What people inserted."""
+
+    def learned(self, enricher: str) -> list[Triple]:
+        """The triples that came with its model, retracted ones too."""
+
+    def said(self, enricher: str) -> list[Triple]:
+        """What its `apply` said of the stored items."""
+
+    def model_before(self, enricher: str) -> Any:
+        """Its model as it was before this change revised it."""
+
 
 @dataclass
 class Fitted(Generic[Model]):
@@ -54,6 +66,14 @@ class Fitted(Generic[Model]):
     """What was learned, as RDF."""
     notes: list[str] = field(default_factory=list)
     """For the user: what could not be learned, and why."""
+
+
+@dataclass
+class Earlier(Generic[Model]):
+    """A model that has been replaced, and what it said of a batch."""
+
+    model: Model
+    said: list[Triple]
 
 
 class Enricher(ABC, Generic[Options, Model]):
@@ -66,6 +86,8 @@ class Enricher(ABC, Generic[Options, Model]):
     by_default: ClassVar[bool] = False
     follows_knowledge: ClassVar[bool] = False
     """Whether `fit` reads only `View.knowledge`, and is cheap enough to run again whenever that changes."""
+    revises: ClassVar[bool] = False
+    """Whether it has `revise`. If not, it is fitted again when people's edits change a model that it learned from."""
     settings_type: type[Options]
     model_type: type[Model]
     """A dataclass of arrays, CSR matrices and JSON values. Give `compare=False` to fields that `apply` never reads."""
@@ -80,6 +102,14 @@ class Enricher(ABC, Generic[Options, Model]):
     @abstractmethod
     def apply(self, model: Model, batch: Batch) -> Iterable[Triple]:
         """Describe each item of the batch, with the item as the subject."""
+
+    def revise(self, view: View, model: Model) -> Fitted[Model] | None:
+        """Bring the model and its triples into line with people's edits, without learning anew. None if they are."""
+        return None
+
+    def reapply(self, model: Model, batch: Batch, earlier: Earlier[Model]) -> Iterable[Triple]:
+        """As `apply`, when only edits have changed the model and the items are as they were. It may take shortcuts."""
+        return self.apply(model, batch)
 
     def relates_items(self, model: Model) -> bool:
         """Whether what `apply` says of one item can depend on another, so that it must see them all."""

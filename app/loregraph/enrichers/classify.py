@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from functools import cache, cached_property
 from typing import Any
 
-from loregraph.enrichers.base import Batch, Enricher, Fitted, View
+from loregraph.enrichers.base import Batch, Earlier, Enricher, Fitted, View
 from loregraph.enrichers.induction import Induction
 from loregraph.enrichers.rules import Rules
 from loregraph.enrichers.taxonomy import Taxonomy
@@ -46,7 +46,7 @@ class ClassifyModel:
     retracted: list[Triple]
     muted_labels: list[Term]
     phrases: dict[Term, str]
-    """The terms in people's rules that are no index terms, with their words."""
+    """The terms in people's rules and in name rules that are no index terms, with their words."""
     has_label_rules: bool
     """False if an item's labels are just its subjects, topics and suggestions, with their ancestors."""
     label_fields: dict[str, Any] = field(compare=False)
@@ -113,6 +113,10 @@ def phrase_mentions(batch: Batch, model: ClassifyModel) -> tuple[Tokens, Mention
 
 
 def phrase_facts(batch: Batch, model: ClassifyModel) -> list[Triple]:
+    return batch.shared("phrase facts", lambda: _found_phrases(batch, model))
+
+
+def _found_phrases(batch: Batch, model: ClassifyModel) -> list[Triple]:
     if not model.phrases or not batch.items:
         return []
     tokens, mentions = phrase_mentions(batch, model)
@@ -179,9 +183,22 @@ class Classify(Enricher[Settings, ClassifyModel]):
         closure = closure_of(batch, model)
         return [*phrase_facts(batch, model), *closure.derived, *closure.fired_rules()]
 
+    def reapply(self, model: ClassifyModel, batch: Batch, earlier: Earlier[ClassifyModel]) -> list[Triple]:
+        """Reads the texts only for a phrase that has not been looked for."""
+        if model.phrases and model.phrases.items() <= earlier.model.phrases.items() and _were_found(earlier.model):
+            found = [t for t in earlier.said if t[2] in model.phrases and t[1] == LG.hasTerm and t not in model.blocked]
+            batch.shared("phrase facts", lambda: found)
+        return self.apply(model, batch)
+
     def relates_items(self, model: ClassifyModel) -> bool:
         are_apart = all(is_about_one_thing(rule) or is_about_hierarchy(rule) for rule in model.reasoner.rules)
         return not (model.is_closed and are_apart)
+
+
+def _were_found(model: ClassifyModel) -> bool:
+    """Whether the `lg:hasTerm` that it stated are just the places of its phrases."""
+    concluded = (atom[0] for rule in model.rules_and_axioms for atom in rule.head)
+    return LG.hasTerm not in concluded and all(triple[1] != LG.hasTerm for triple in model.retracted)
 
 
 @cache

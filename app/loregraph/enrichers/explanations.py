@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import takewhile
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -18,7 +18,9 @@ from loregraph.enrichers.terms import Terms, TermsModel
 from loregraph.enrichers.view import LibraryView
 from loregraph.enrichers.weighted_evidence import missing_terms, weighted_evidence
 from loregraph.enrichers.weighted_rules import SchemeRules, WeightedRules
+from loregraph.errors import StorageError
 from loregraph.mining.indexer import Scores
+from loregraph.reasoning.labels import Labels
 from loregraph.reasoning.rules import Rule
 from loregraph.results import Classification, Evidence, Named, Tag, Weighing
 from loregraph.store import graphs
@@ -48,17 +50,23 @@ class Classifier:
         self._view = view
         versions = {r.name: r.version for r in graphs.records(view.state).values() if r.kind == "enricher"}
         view.upstream = [name for name in takewhile(Classify.name.__ne__, enrichers) if name in versions]
-        # Another version's model may have other fields. Its triples still hold, and the next change refits it.
-        readable = {name for name in enrichers if versions.get(name) == enrichers[name].version}
-        self._enrichers = [enrichers[name] for name in view.upstream] if readable.issuperset(view.upstream) else []
+        # Another version's triples still hold, and the next change fits it again.
+        is_readable = all(_is_readable(view, enrichers[name], versions[name]) for name in view.upstream)
+        self._enrichers = [enrichers[name] for name in view.upstream] if is_readable else []
         self._models = {enricher.name: view.model(enricher.name) for enricher in self._enrichers}
         self.model: ClassifyModel = (
-            view.model(Classify.name) if Classify.name in readable else enrichers[Classify.name].fit(view, None).model
+            view.model(Classify.name)
+            if versions.get(Classify.name) == Classify.version
+            else enrichers[Classify.name].fit(view, None).model
         )
-        self.labels = self.model.labels
+        self.labels: Labels = self.model.labels
         self._weighted: WeightedRules | None = self._models[Rules.name].weighted if Rules.name in self._models else None
         self._schemes = {rules.scheme: rules for rules in self._weighted.schemes} if self._weighted else {}
         self._paths: dict[tuple[Term, str], list[Named]] = {}
+
+    def model_of(self, enricher: str) -> Any:
+        """None if it has not run."""
+        return self._models.get(enricher)
 
     @property
     def has_learned(self) -> bool:
@@ -119,19 +127,21 @@ class Classifier:
 
     def weigh(self, triples: list[Triple], label: Term) -> Weighing | None:
         """What the label's weighted rule makes of one item. None if it has no such rule."""
-        rules = next((rules for rules in self._schemes.values() if label in rules.numbers), None)
+        rules = next((rules for rules in self._schemes.values() if rules.rules_for(label)), None)
         if rules is None or self._weighted is None:
             return None
         batch = Batch(read_items(triples), self._models.get, list(triples))
         found = self._weighted.scores(batch, rules, 0, None)
-        found = found.where(found.labels == rules.numbers[label])
+        # A label has the rules of those that were merged into it too, and the best counts.
+        found = found.where(np.flatnonzero(np.isin(found.labels, rules.rules_for(label)))[:1])
+        rule = int(found.labels[0]) if len(found.labels) else rules.rules_for(label)[0]
         evidence = weighted_evidence(self._weighted, rules, batch, found)
         return Weighing(
-            value_of(rules.rule_iri(rules.numbers[label])),
+            value_of(rules.rule_iri(rule)),
             round(float(found.scores.sum()), 4),
             rules.indexer.threshold,
             evidence[0] if evidence else [],
-            missing_terms(self._weighted, rules, batch, label),
+            missing_terms(self._weighted, rules, batch, rule),
         )
 
     def _reason(self, batch: Batch) -> tuple[dict[Term, dict[Term, list[Rule]]], set[Triple]]:
@@ -183,6 +193,17 @@ class Classifier:
         return Tag(path[-1].iri, path[-1].label, scheme, round(score, 4), list(path), evidence)
 
 
+def _is_readable(view: LibraryView, enricher: AnyEnricher, version: int) -> bool:
+    """An earlier version's model serves if it has the fields that this one needs."""
+    if version >= enricher.version:
+        return version == enricher.version
+    try:
+        view.model(enricher.name)
+    except StorageError:
+        return False
+    return True
+
+
 def _listed(rules: SchemeRules, found: Scores) -> Iterator[tuple[int, Term, float]]:
-    labels = map(rules.labels.__getitem__, found.labels.tolist())
+    labels = map(rules.concluded.__getitem__, found.labels.tolist())
     return zip(found.rows.tolist(), labels, found.scores.tolist(), strict=True)

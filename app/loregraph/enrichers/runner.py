@@ -2,12 +2,12 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass, field
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from pyoxigraph import RdfFormat, parse
 from threadpoolctl import threadpool_limits
 
-from loregraph.enrichers.base import AnyEnricher
+from loregraph.enrichers.base import AnyEnricher, Earlier, Fitted
 from loregraph.enrichers.view import LibraryView, model_key
 from loregraph.errors import UsageError
 from loregraph.progress import Progress
@@ -72,13 +72,22 @@ class Runner:
         self._tainted = {name for name, record in self._records.items() if not public.issuperset(record.used)}
         """Those that learned from a source which has been removed or made private."""
         self._changed_models: set[str] = set()
+        self._revised: set[str] = set()
+        """Those whose models people's edits have changed."""
         self._known: dict[tuple[str, ...], set[str]] = {}
         """For each batch, the enrichers whose triples are among its facts."""
         self._outcome = Outcome()
 
-    def run(self, wanted: Collection[str]) -> Outcome:
-        """Fits the wanted enrichers if they are out of date, and applies all that have a model to what changed."""
+    def run(self, wanted: Collection[str], afresh: bool = False) -> Outcome:
+        """Fits the wanted enrichers if they are out of date, and applies all that have a model to what changed.
+
+        `afresh` fits them in any case, and with no previous model.
+        """
         touched = _touched_buckets(self._earlier, self._view)
+        items_stand = not touched
+        is_edited = _edits(self._earlier.state) != _edits(self._transaction)
+        # The buckets where only a revision has changed the facts. An enricher that revises has allowed for that.
+        revised: set[str] = set()
         for name in self._records.keys() - self._enrichers.keys():
             self._drop_stale_results(self._records[name], touched)
         # More threads gain little on these shapes, and would make results depend on the machine.
@@ -88,11 +97,22 @@ class Runner:
                 if record is None and name not in wanted:
                     continue
                 # Results that were learned from an earlier model must not outlive it.
-                undermined = not self._changed_models.isdisjoint((*enricher.requires, *enricher.after))
+                earlier = (*enricher.requires, *enricher.after)
+                undermined = not self._changed_models.isdisjoint(earlier)
+                unsettled = not enricher.revises and not self._revised.isdisjoint(earlier)
                 reusable = record is not None and record.version == enricher.version and name not in self._tainted
-                if name in wanted or undermined or enricher.follows_knowledge or not reusable:
-                    self._fit(enricher, record if reusable else None)
-                touched |= self._apply(enricher, touched, everything=undermined or name in self._changed_models)
+                reusable = reusable and not (afresh and name in wanted)
+                is_due = name in wanted or undermined or unsettled or enricher.follows_knowledge or not reusable
+                is_fitted = is_due and self._fit(enricher, record if reusable else None)
+                if enricher.revises and is_edited and not is_fitted:
+                    self._revise(enricher)
+                everything = undermined or unsettled or name in self._changed_models
+                texts_stand = items_stand and reusable and not undermined
+                if name in self._revised and not everything:
+                    revised |= self._apply(enricher, touched, True, texts_stand)
+                else:
+                    stale = touched if enricher.revises else touched | revised
+                    touched |= self._apply(enricher, stale, everything, texts_stand and enricher.follows_knowledge)
                 self._view.upstream.append(name)
         self._view.forget_batches()
         return self._outcome
@@ -104,20 +124,19 @@ class Runner:
             if key.part in touched:
                 self._transaction.put(key, b"")
 
-    def _fit(self, enricher: AnyEnricher, record: GraphRecord | None) -> None:
+    def _fit(self, enricher: AnyEnricher, record: GraphRecord | None) -> bool:
+        """False if it is up to date."""
         transaction, view, name = self._transaction, self._view, enricher.name
         inputs = inputs_digest(enricher, view)
         if record and record.digest == inputs:
-            return
+            return False
         self._progress(name, 0, 2)
         before, previous = _learned(transaction, name), view.model(name) if record else None
         fitted = enricher.fit(view, previous)
-        transaction.put(model_key(name), pack(fitted.model))
-        view.remember(name, fitted.model)
+        self._store(enricher, fitted, previous)
         new = GraphRecord("enricher", name, digest=inputs, version=enricher.version, notes=fitted.notes)
         new.used = self._graphs_read(enricher)
         graphs.put_record(transaction, new)
-        graphs.put_segment(transaction, new.iri, graphs.LEARNED, _checked(enricher, dict.fromkeys(fitted.triples)))
         after = _learned(transaction, name)
         # A model that `fit` changed in place can no longer be compared.
         comparable = previous is not None and previous is not fitted.model and after[1] == before[1]
@@ -127,6 +146,23 @@ class Runner:
         elif not enricher.follows_knowledge:
             self._outcome.fitted.append(name)
         self._outcome.notes += fitted.notes
+        return True
+
+    def _revise(self, enricher: AnyEnricher) -> None:
+        """Its record stays as it is, since it has still not learned from the edits."""
+        previous = self._view.model(enricher.name)
+        if revised := enricher.revise(self._view, previous):
+            self._store(enricher, revised, previous, keep_model=revised.model is previous)
+            if revised.model is not previous and not are_alike(previous, revised.model):
+                self._revised.add(enricher.name)
+
+    def _store(self, enricher: AnyEnricher, fitted: Fitted[Any], previous: Any, keep_model: bool = False) -> None:
+        name, triples = enricher.name, _checked(enricher, dict.fromkeys(fitted.triples))
+        if not keep_model:
+            self._transaction.put(model_key(name), pack(fitted.model))
+            self._view.remember(name, fitted.model)
+            self._view.replaced_models[name] = previous
+        graphs.put_segment(self._transaction, graphs.graph_iri("enricher", name), graphs.LEARNED, triples)
 
     def _graphs_read(self, enricher: AnyEnricher) -> list[Term]:
         view, stated = self._view, self._view.stated_graphs
@@ -136,7 +172,7 @@ class Runner:
         earlier = [other for other in view.upstream if other in (*enricher.requires, *enricher.after)]
         return stated + [graphs.graph_iri("enricher", other) for other in earlier]
 
-    def _apply(self, enricher: AnyEnricher, touched: set[str], everything: bool) -> set[str]:
+    def _apply(self, enricher: AnyEnricher, touched: set[str], everything: bool, texts_stand: bool) -> set[str]:
         """Returns the buckets that it was applied to, where later enrichers now have other facts to read."""
         transaction, view, name = self._transaction, self._view, enricher.name
         graph = graphs.graph_iri("enricher", name)
@@ -153,7 +189,11 @@ class Runner:
             known = self._known.setdefault(tuple(buckets), set())
             for other in view.upstream:
                 batch.facts += [] if other in known else view.derived(other, buckets)
-            triples = _checked(enricher, list(enricher.apply(model, batch)))
+            if texts_stand:
+                said = enricher.reapply(model, batch, Earlier(view.model_before(name), view.stored(name, buckets)))
+            else:
+                said = enricher.apply(model, batch)
+            triples = _checked(enricher, list(said))
             batch.facts += view.visible(triples)
             known.update(view.upstream, [name])
             parts = graphs.by_bucket(triples, bucket_of, _BETWEEN_ITEMS)
@@ -162,6 +202,10 @@ class Runner:
         for part in {*(set(stored) - view.buckets.keys()), *buckets, _BETWEEN_ITEMS}:
             graphs.put_segment(transaction, graph, part, sorted(parts.get(part, ())))
         return set(buckets)
+
+
+def _edits(state: State) -> tuple[dict[Key, str], str | None]:
+    return graphs.segments(state, graphs.public_graphs(state, "edits")), state.digest(graphs.RETRACTIONS)
 
 
 def _touched_buckets(earlier: LibraryView, view: LibraryView) -> set[str]:

@@ -6,6 +6,7 @@ from typing import Any
 
 from loregraph.enrichers.base import Batch
 from loregraph.enrichers.registry import enricher_types
+from loregraph.ingest.edits import edited_triples
 from loregraph.store import graphs
 from loregraph.store.database import Key, State
 from loregraph.store.items import read_items
@@ -20,6 +21,7 @@ class LibraryView:
         """The enrichers whose results count as known."""
         self._parsed: dict[str, list[Triple]] = {}
         self._models: dict[str, tuple[str | None, Any]] = {}
+        self.replaced_models: dict[str, Any] = {}
         self._batches: dict[tuple[str, ...], tuple[Batch, dict[Term, str]]] = {}
 
     @cached_property
@@ -65,13 +67,32 @@ class LibraryView:
     def knowledge(self) -> list[Triple]:
         return self._read(self.knowledge_segments().values())
 
-    def _read(self, digests: Iterable[str]) -> list[Triple]:
+    def edited(self) -> list[Triple]:
+        return self._edited
+
+    @cached_property
+    def _edited(self) -> list[Triple]:
+        return edited_triples(self.state)
+
+    def learned(self, enricher: str) -> list[Triple]:
+        return self.stored(enricher, [graphs.LEARNED])
+
+    def said(self, enricher: str) -> list[Triple]:
+        return self.derived(enricher, self.buckets)
+
+    def model_before(self, enricher: str) -> Any:
+        return self.replaced_models.get(enricher) or self.model(enricher)
+
+    def _read(self, digests: Iterable[str | None]) -> list[Triple]:
+        return self.visible(self._parse(digests))
+
+    def _parse(self, digests: Iterable[str | None]) -> list[Triple]:
         triples = []
-        for digest in digests:
+        for digest in filter(None, digests):
             if digest not in self._parsed:
                 self._parsed[digest] = graphs.read_triples(self.state, digest)
             triples += self._parsed[digest]
-        return self.visible(triples)
+        return triples
 
     def model(self, enricher: str) -> Any:
         digest = self.state.digest(model_key(enricher))
@@ -116,9 +137,12 @@ class LibraryView:
         return about
 
     def derived(self, enricher: str, buckets: Iterable[str]) -> list[Triple]:
+        return self.visible(self.stored(enricher, buckets))
+
+    def stored(self, enricher: str, parts: Iterable[str]) -> list[Triple]:
+        """Some segments of its graph, with what people retracted."""
         graph = graphs.graph_iri("enricher", enricher)
-        digests = (self.state.digest(Key(graphs.SEGMENT, graph, bucket)) for bucket in buckets)
-        return self.visible([triple for digest in digests for triple in graphs.read_triples(self.state, digest)])
+        return self._parse(self.state.digest(Key(graphs.SEGMENT, graph, part)) for part in parts)
 
 
 def model_key(enricher: str) -> Key:

@@ -11,7 +11,7 @@ from loregraph.mining.indexer import Scores
 from loregraph.mining.signals import Ground
 from loregraph.mining.sparse import Rows, largest_terms
 from loregraph.results import Evidence, Match
-from loregraph.store.terms import Term, value_of
+from loregraph.store.terms import value_of
 from loregraph.text.names import NameMatches
 
 _TERMS_SHOWN = 6
@@ -63,10 +63,10 @@ def weighted_evidence(model: WeightedRules, rules: SchemeRules, batch: Batch, sc
     return found
 
 
-def missing_terms(model: WeightedRules, rules: SchemeRules, batch: Batch, label: Term) -> list[str]:
+def missing_terms(model: WeightedRules, rules: SchemeRules, batch: Batch, label: int) -> list[str]:
     """The heaviest terms of a label's rule that the batch's one item lacks."""
     held = set(model.analysis(batch).use.counts.indices.tolist())
-    return [name for term, name, _ in rules.heaviest(rules.numbers[label]) if term not in held][:8]
+    return [name for term, name, _ in rules.heaviest(label) if term not in held][:8]
 
 
 class _Words:

@@ -3,8 +3,9 @@
 import zlib
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -43,6 +44,17 @@ class SchemeRules:
     """Labels by terms: the part of the rules that is shown."""
     term_names: str
     """A line for each term that occurs there, in their order."""
+    successors: dict[Term, Term | None] = field(default_factory=dict)
+    """For the labels that were merged or banned since the rules were learned."""
+
+    @cached_property
+    def concluded(self) -> list[Term]:
+        """The label that each rule now concludes, or "" for none."""
+        return [self.successors.get(at, at) or "" for at in self.labels] if self.successors else self.labels
+
+    def rules_for(self, label: Term) -> list[int]:
+        merged = (self.numbers[old] for old, new in self.successors.items() if new == label)
+        return [*([self.numbers[label]] if label in self.numbers and label not in self.successors else []), *merged]
 
     def heaviest(self, label: int) -> list[tuple[int, str, float]]:
         """Terms with their names and weights, those that count most first."""
@@ -76,6 +88,25 @@ class WeightedRules:
     features: Features
     schemes: list[SchemeRules]
 
+    def following(self, gone: dict[Term, Term | None]) -> "WeightedRules | None":
+        """The same rules, given the labels that are gone. None if they allow for just those already."""
+        schemes = [
+            replace(rules, successors={old: new for old, new in gone.items() if old in rules.numbers})
+            for rules in self.schemes
+        ]
+        is_same = all(new.successors == old.successors for new, old in zip(schemes, self.schemes, strict=True))
+        return None if is_same else replace(self, schemes=schemes)
+
+    def successors(self) -> dict[Term, Term | None]:
+        return {old: new for rules in self.schemes for old, new in rules.successors.items()}
+
+    def concluded(self) -> set[Term]:
+        return {label for rules in self.schemes for label in rules.concluded}
+
+    def triples(self) -> Iterator[Triple]:
+        # A label in two schemes has a rule in each; the graph shows the later one.
+        return chain.from_iterable(dict(chain.from_iterable(map(_describe, self.schemes))).values())
+
     def analysis(self, batch: Batch) -> Analysis:
         def analyse() -> Analysis:
             stems = Stems(tokens := tokens_of(batch, self.language))
@@ -96,7 +127,11 @@ class WeightedRules:
         )
 
     def scores(self, batch: Batch, rules: SchemeRules, least: float, most: int | None) -> Scores:
-        return rules.indexer.scores(self.texts(batch, rules.scheme, rules.indexer.names), least, most)
+        texts = self.texts(batch, rules.scheme, rules.indexer.names)
+        if not rules.successors:
+            return rules.indexer.scores(texts, least, most)
+        found = rules.indexer.scores(texts, least, most and most + len(rules.successors))
+        return found.where(np.flatnonzero([bool(rules.concluded[label]) for label in found.labels.tolist()]))
 
     def suggested(self, batch: Batch, rules: SchemeRules) -> Scores:
         """The candidates that reach the scheme's threshold."""
@@ -108,7 +143,7 @@ class WeightedRules:
         for rules in self.schemes:
             found = self.suggested(batch, rules)
             pairs = zip(found.rows.tolist(), found.labels.tolist(), strict=True)
-            triples += [(batch.items[row].iri, LG.suggested, rules.labels[label]) for row, label in pairs]
+            triples += [(batch.items[row].iri, LG.suggested, rules.concluded[label]) for row, label in pairs]
         return list(dict.fromkeys(triples))
 
 
@@ -122,7 +157,6 @@ def learn_weighted_rules(
     features, use = learn_features(stems)
     analysis = batch.shared("features", lambda: Analysis(tokens, stems, use))
     model, notes = WeightedRules(language, features, []), []
-    triples: dict[Term, list[Triple]] = {}
     spoken = list(dict.fromkeys([language, *(code for code, _ in Counter(tokens.languages).most_common(12))]))
     for vocabulary in vocabularies:
         names = index_names(vocabulary.names(spoken), len(vocabulary.labels), tokens, language)
@@ -137,14 +171,12 @@ def learn_weighted_rules(
         )
         indexer.threshold = threshold or indexer.threshold
         model.schemes.append(_scheme_rules(vocabulary, indexer, features, analysis))
-        # A label in two schemes has a rule in each; the graph shows the later one.
-        triples |= dict(_describe(model.schemes[-1]))
         if not indexer.is_calibrated:
             notes.append(
                 f"“{vocabulary.title}” was learned from its labels' names, so its scores are not probabilities:"
                 f" that takes at least {LEAST_TAGGED} different tagged items."
             )
-    return Fitted(model, (triple for rule in triples.values() for triple in rule), notes)
+    return Fitted(model, notes=notes)
 
 
 def _groups(items: list[Item], tags: csr_array) -> Array:
@@ -173,14 +205,15 @@ def _scheme_rules(vocabulary: Vocabulary, indexer: Indexer, features: Features, 
 
 def _describe(rules: SchemeRules) -> Iterator[tuple[Term, list[Triple]]]:
     for at in np.flatnonzero(np.diff(rules.heaviest_terms.indptr)).tolist():
-        rule, label = rules.rule_iri(at), rules.labels[at]
-        weights = "\n".join(f"{weight:.2f} {name}" for _, name, weight in rules.heaviest(at))
-        yield (
-            label,
-            [
-                (rule, RDF.type, LG.WeightedRule),
-                (rule, LG.concludes, label),
-                (rule, LG.support, number(int(rules.indexer.profiles.frequency[at]))),
-                (rule, LG.weights, literal(weights)),
-            ],
-        )
+        if label := rules.concluded[at]:
+            rule = rules.rule_iri(at)
+            weights = "\n".join(f"{weight:.2f} {name}" for _, name, weight in rules.heaviest(at))
+            yield (
+                rule,
+                [
+                    (rule, RDF.type, LG.WeightedRule),
+                    (rule, LG.concludes, label),
+                    (rule, LG.support, number(int(rules.indexer.profiles.frequency[at]))),
+                    (rule, LG.weights, literal(weights)),
+                ],
+            )

@@ -22,6 +22,7 @@ from loregraph.store.terms import (
     digest,
     from_ntriples,
     is_iri,
+    language_of,
     to_ntriples,
     value_of,
 )
@@ -61,11 +62,24 @@ def dangling_edits(state: State, removed_labels: set[Term]) -> list[str]:
     return [f"People's rules or corrections still name labels that are gone: {gone}. They are kept."] if named else []
 
 
-def _with_mirrors(triples: list[Triple], is_a: bool) -> list[Triple]:
+def edge_triples(child: Term, parent: Term, is_a: bool) -> list[Triple]:
     """An edge of a hierarchy is stated in both directions, and as `lg:kindOf`, and these come and go together."""
+    return [(child, SKOS.broader, parent), (parent, SKOS.narrower, child), *[(child, LG.kindOf, parent)] * is_a]
+
+
+def top_triples(label: Term, scheme: Term) -> list[Triple]:
+    return [(label, SKOS.topConceptOf, scheme), (scheme, SKOS.hasTopConcept, label)]
+
+
+def renaming(label: Term, name: Term, names: Iterable[Term]) -> Edit:
+    """It replaces those of the label's `names` that are in its language."""
+    replaced = (old for old in names if language_of(old) == language_of(name))
+    return Edit([(label, SKOS.prefLabel, name)], [(label, SKOS.prefLabel, old) for old in replaced])
+
+
+def _with_mirrors(triples: list[Triple], is_a: bool) -> list[Triple]:
     edges = [(o, s) if p == SKOS.narrower else (s, o) for s, p, o in triples if p in _EDGES and is_iri(o)]
-    mirrors = [t for child, parent in edges for t in ((child, SKOS.broader, parent), (parent, SKOS.narrower, child))]
-    return list(dict.fromkeys(triples + mirrors + [(child, LG.kindOf, parent) for child, parent in edges if is_a]))
+    return list(dict.fromkeys(triples + [mirror for edge in edges for mirror in edge_triples(*edge, is_a)]))
 
 
 def store_edit(transaction: Transaction, edit: Edit) -> None:

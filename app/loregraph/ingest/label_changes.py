@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import product
 
-from loregraph.ingest.edits import Edit
+from loregraph.ingest.edits import Edit, edge_triples, renaming, top_triples
 from loregraph.reasoning.labels import Labels
 from loregraph.store.items import objects_by_subject
 from loregraph.store.terms import ID, LG, OWL, RDF, RDFS, SKOS, Term, Triple, is_iri, language_of, literal, value_of
@@ -79,7 +79,7 @@ class LabelChanges:
 
     def _unlink(self, child: Term, parent: Term) -> None:
         self._retract((child, SKOS.broader, parent), "is no longer under")
-        self.edit.retracted += [(parent, SKOS.narrower, child), (child, LG.kindOf, parent)]
+        self.edit.retracted += edge_triples(child, parent, is_a=True)
         if parent in self._labels.parents.get(child, ()):
             self._labels.parents[child].remove(parent)
 
@@ -87,25 +87,24 @@ class LabelChanges:
         if not {child, parent} <= self._concepts or child in {parent, *self._labels.ancestors(parent)}:
             return False
         self._insert((child, SKOS.broader, parent), "is now under")
-        self.edit.inserted += [(parent, SKOS.narrower, child)]
+        self.edit.inserted += edge_triples(child, parent, is_a)
         if is_a and (child, SKOS.broader, parent) in self._known:
             self._insert((child, LG.kindOf, parent), "is now a kind of")
-        elif is_a:
-            self.edit.inserted += [(child, LG.kindOf, parent)]
         self.edit.retracted += [triple for triple in self._as_top(child, parent) if triple in self._known]
         self._labels.parents.setdefault(child, []).append(parent)
         return True
 
     def _as_top(self, child: Term, parent: Term) -> Iterator[Triple]:
         for scheme in self._labels.schemes.get(parent, ()):
-            yield from ((child, SKOS.topConceptOf, scheme), (scheme, SKOS.hasTopConcept, child))
+            yield from top_triples(child, scheme)
 
     def _rename(self, label: Term, name: Term) -> None:
         """A name with no language, as a class has, replaces the one that was shown."""
         names, shown = self._names.get(label, []), self._labels.name(label)
         language = language_of(name) or next((language_of(old) for old in names if value_of(old) == shown), "")
-        self.edit.retracted += [(label, SKOS.prefLabel, old) for old in names if language_of(old) == language]
-        self._insert((label, SKOS.prefLabel, literal(value_of(name), language)), "is now called")
+        edit = renaming(label, literal(value_of(name), language), names)
+        self.edit.retracted += edit.retracted
+        self._insert(edit.inserted[0], "is now called")
 
     def _insert(self, triple: Triple, words: str) -> None:
         self.edit.inserted.append(triple)

@@ -52,7 +52,7 @@ class Minter:
     def _concept(self, subject: str) -> tuple[Term, list[Triple]]:
         if concept := iri_in(subject):
             return concept, [(concept, RDF.type, SKOS.Concept)]
-        concept = _subject_iri(subject)
+        concept = subject_iri(subject)
         return concept, [
             *((concept, RDF.type, type_) for type_ in LABEL_TYPES),
             (concept, SKOS.prefLabel, literal(self._spellings.setdefault(concept, subject))),
@@ -70,7 +70,7 @@ def iri_in(subject: str) -> Term | None:
     return None
 
 
-def _subject_iri(name: str) -> Term:
+def subject_iri(name: str) -> Term:
     readable, folded = slug(name), name.casefold()
     if readable.replace("-", " ") == folded:
         return ID[f"subject/{readable}"]

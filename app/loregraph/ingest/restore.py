@@ -8,6 +8,7 @@ from loregraph.errors import UnreadableError
 from loregraph.ingest.dump import Dump, DumpedGraph, read_dump
 from loregraph.ingest.edits import Edit, store_edit
 from loregraph.ingest.files import MAX_DATA_BYTES, cause_of, read_file
+from loregraph.ingest.gone_labels import FOLLOWED, put_followed
 from loregraph.ingest.sources import mostly_kept, sources_in, stated_triples
 from loregraph.results import FileProblem, Report, SourceChange
 from loregraph.store import dump_format, graphs
@@ -41,9 +42,12 @@ def restore_if_export(
     if not private and not graphs.public_graphs(transaction, "source", "edits"):
         _restore_enrichers(transaction, dump)
     _restore_sources(transaction, dump, bool(private), report)
-    edits = [triple for graph in dump.of_kind("edits") for triple in graph.triples()]
+    edited = {graph.record.iri: list(graph.triples()) for graph in dump.of_kind("edits")}
+    followed = edited.pop(FOLLOWED, [])
+    edits = [triple for triples in edited.values() for triple in triples]
     if not private:
-        store_edit(transaction, Edit(list(edits), list(dump.retractions)))
+        store_edit(transaction, Edit(edits, list(dump.retractions)))
+        put_followed(transaction, followed + stated_triples(transaction, FOLLOWED))
     elif edits or dump.retractions:
         report.warnings.append(
             FileProblem(str(path), "Its edits and retractions were left out: they cannot be private.")

@@ -3,7 +3,7 @@
 from functools import cached_property
 
 from loregraph.edition import Edition
-from loregraph.enrichers.terms import term_iri
+from loregraph.enrichers.named_terms import phrase_iri
 from loregraph.errors import NotFoundError, UsageError
 from loregraph.ingest.cleaning import one_line
 from loregraph.ingest.written_rules import as_written, spelling
@@ -26,7 +26,6 @@ from loregraph.store.terms import (
     local_name,
     value_of,
 )
-from loregraph.text.tokens import Document, tokenise
 
 _BETWEEN_LABELS = {SKOS.broader, SKOS.narrower, SKOS.related, LG.kindOf}
 _PROPERTY_KINDS = (OWL.ObjectProperty, OWL.DatatypeProperty, OWL.AnnotationProperty, RDF.Property)
@@ -89,9 +88,7 @@ class Draft:
         phrase, language = one_line(_text(written)), self._edition.classifier.language
         if not any(map(str.isalnum, phrase)):
             raise UsageError(f"The term “{phrase}” has no words.")
-        tokens = tokenise([Document(phrase, "", language)], language)
-        # Not the library's term of that name, which an item has only if it uses it more than in passing.
-        term = term_iri(" ".join(tokens.words[form].key for form in tokens.form_ids[: tokens.starts[1] - 1]), "word")
+        term = phrase_iri(phrase, language)
         self.phrases[term] = spelling(term, self._labels) if term in self._labels.names else literal(phrase, language)
         return term
 

@@ -1,4 +1,4 @@
-"""The words and phrases that people's rules name, beyond a library's index terms."""
+"""The words and phrases that people's rules and labels name, beyond a library's index terms."""
 
 import re
 from collections.abc import Container, Iterable
@@ -16,7 +16,8 @@ _BETWEEN_WORDS = re.compile(r"--[0-9a-f]{6}$|[-_]+")
 
 def new_words(rules: Iterable[Rule], index_terms: Container[Term], triples: Iterable[Triple]) -> dict[Term, str]:
     """Each is spelled by its `rdfs:label`, or else its `skos:prefLabel`, or else the end of its IRI."""
-    named = (atom[2] for rule in rules if rule.kind == LG.Rule for atom in rule.body if atom[0] == LG.hasTerm)
+    kinds = (LG.Rule, LG.NameRule)
+    named = (atom[2] for rule in rules if rule.kind in kinds for atom in rule.body if atom[0] == LG.hasTerm)
     terms = {term for term in named if is_iri(term) and term not in index_terms}
     names = {(s, p): value_of(o) for s, p, o in (triples if terms else ()) if s in terms and not is_iri(o)}
     return {

@@ -1,4 +1,4 @@
-"""What editing rules returns."""
+"""What editing rules and labels returns."""
 
 from dataclasses import dataclass
 
@@ -42,3 +42,29 @@ class Preview:
 class RuleChange(Preview):
     changed: bool
     """False if the library was that way already, so that no commit was made."""
+
+
+@dataclass
+class Curation:
+    """What one edit of labels did."""
+
+    words: str
+    labels: list[Named]
+    """Those that it made or changed."""
+    changed: bool
+    """False if the library was that way already, so that no commit was made."""
+    items_gaining: int
+    items_losing: int
+    """How many items lost a label."""
+    notes: list[str]
+
+
+@dataclass
+class Decision:
+    kind: str
+    """rename, move, merge, split, add or ban."""
+    label: Named
+    others: list[Named]
+    """Its parents, what it was merged or split into, or what was banned with it."""
+    scheme: Named
+    words: str

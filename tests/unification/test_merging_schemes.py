@@ -73,6 +73,12 @@ def test_a_label_that_was_taken_from_an_item_stays_off(trained):
     assert "dog" not in labels_of(trained, "a/dogs0")
 
 
+def test_a_written_rule_concludes_the_counterpart(trained):
+    trained.add_rule('hasTerm(?i, "locomotive") -> isClassified(?i, "dogs")')
+    trained.merge_schemes("a", "b")
+    assert labels_of(trained, "b/railways0") == {"railways", "dog", "mammal", "animal"}
+
+
 def test_peoples_decisions_steer_the_merge(tmp_path):
     library = library_of(tmp_path, ["trains", "trams", "bats"], ["railways", "bats"])
     accept = [("trains", "railways"), ("trams", "broadMatch", "railways")]

@@ -5,13 +5,11 @@ from dataclasses import dataclass
 
 from scipy.sparse import csr_array
 
-from loregraph.ancestry import ancestors
 from loregraph.enrichers.taxonomy_triples import SCHEME as LEARNED
 from loregraph.ingest.minting import SUBJECTS
 from loregraph.reasoning.labels import Labels
-from loregraph.store.items import Item, objects_by_subject
+from loregraph.store.items import Item
 from loregraph.store.terms import (
-    DCT,
     LEARNED_LABEL_PREFIXES,
     LG,
     RDF,
@@ -82,11 +80,10 @@ def read_vocabularies(
             members[scheme].append(label)
     members.pop(LEARNED, None)
 
-    successors = objects_by_subject(knowledge, DCT.isReplacedBy)
-    subjects = [[new for old in item.subjects for new in _present(old, successors, hierarchy)] for item in items]
-    given = dict.fromkeys(subject for own in subjects for subject in own)
+    given = dict.fromkeys(subject for item in items for subject in item.subjects)
     loose = [s for s in given if s not in hierarchy.schemes and not s.startswith(LEARNED_LABEL_PREFIXES)]
     members[SUBJECTS] += loose
+    subjects = [item.subjects for item in items]
     rejected: dict[Term, list[Term]] = defaultdict(list)
     for item, predicate, label in retracted:
         if predicate == LG.isClassified:
@@ -106,13 +103,6 @@ def read_vocabularies(
         names = [written.get(label) or _other_names(label, hierarchy) for label in labels]
         vocabularies.append(Vocabulary(scheme, title, labels, names, links, matrix(subjects), refused))
     return vocabularies, _adopted(loose)
-
-
-def _present(subject: Term, successors: dict[Term, list[Term]], hierarchy: Labels) -> list[Term]:
-    """A tag with a concept that was merged away trains the one that took its place."""
-    if subject in hierarchy.schemes or subject not in successors:
-        return [subject]
-    return sorted(later for later in ancestors(subject, successors) if later in hierarchy.schemes) or [subject]
 
 
 def _other_names(label: Term, hierarchy: Labels) -> list[Term]:

@@ -2,12 +2,10 @@
 
 from collections import defaultdict
 
-from loregraph.ancestry import ancestors
 from loregraph.ingest.minting import SUBJECTS
 from loregraph.store import graphs
-from loregraph.store.database import Key, Transaction
-from loregraph.store.items import objects_by_subject
-from loregraph.store.terms import DCT, RDF, RDFS, SCHEMA, SKOS, Term, Triple, digest, is_iri, value_of
+from loregraph.store.database import Transaction
+from loregraph.store.terms import RDF, RDFS, SKOS, Term, Triple, digest, is_iri, value_of
 
 _NAMING = (SKOS.prefLabel, SKOS.altLabel)
 
@@ -15,15 +13,12 @@ _NAMING = (SKOS.prefLabel, SKOS.altLabel)
 def link_subjects(transaction: Transaction) -> None:
     """A name stands for the one concept that has it, whichever of the two was added first."""
     records = {iri: record for iri, record in graphs.records(transaction).items() if record.kind in ("source", "edits")}
+    # A concept that was merged away no longer competes for its name.
     retracted = graphs.retractions(transaction)
     shared = {
         key: [triple for triple in graphs.read_triples(transaction, stored) if triple not in retracted]
         for key, stored in graphs.segments(transaction, records, graphs.SHARED).items()
     }
-    edited = (triple for key, triples in shared.items() if records[key.name].kind == "edits" for triple in triples)
-    if successors := objects_by_subject(edited, DCT.isReplacedBy):
-        changed = (key for key in transaction.changes_since(transaction.commit - 1) if key.kind == graphs.SEGMENT)
-        _follow_merges(transaction, [key for key in changed if key.name in records], successors, retracted)
     public = [triple for key, triples in shared.items() if not records[key.name].private for triple in triples]
     meant = concepts_meant([triple for triples in shared.values() for triple in triples], public)
     if not meant:
@@ -37,19 +32,6 @@ def link_subjects(transaction: Transaction) -> None:
             records[graph].digest = digest(*transaction.entries(graphs.SEGMENT, graph).values())
             graphs.put_record(transaction, records[graph])
     graphs.put_retractions(transaction, {(s, p, meant.get(o, o)) for s, p, o in retracted})
-
-
-def _follow_merges(
-    transaction: Transaction, new: list[Key], successors: dict[Term, list[Term]], retracted: set[Triple]
-) -> None:
-    """A new item's tag with a concept that people merged away goes to the one that took its place."""
-    last = {old: min(ancestors(old, successors).difference(successors), default=old) for old in successors}
-    for key in (key for key in new if key.part.startswith(graphs.ITEMS)):
-        triples = graphs.read_triples(transaction, transaction.digest(key))
-        followed = (
-            (*t[:2], last.get(t[2], t[2])) if t[1] == SCHEMA.about and t not in retracted else t for t in triples
-        )
-        graphs.put_segment(transaction, key.name, key.part, dict.fromkeys(followed))
 
 
 def concepts_meant(everything: list[Triple], public: list[Triple]) -> dict[Term, Term]:

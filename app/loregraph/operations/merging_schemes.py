@@ -21,7 +21,7 @@ from loregraph.operations.scheme_graph import RELATIONS, stated
 from loregraph.results.unification import SchemeMerge
 from loregraph.store import graphs
 from loregraph.store.database import State
-from loregraph.store.terms import DCT, LG, RDF, SCHEMA, SKOS, SWRL, Term, Triple, is_iri, language_of, literal, value_of
+from loregraph.store.terms import DCT, LG, RDF, SCHEMA, SKOS, Term, Triple, is_iri, language_of, literal, value_of
 from loregraph.taxonomy.alignment import LEAST_SCORE
 from loregraph.taxonomy.correspondences import Link, Relation
 from loregraph.taxonomy.grafting import Edge, graft
@@ -82,9 +82,6 @@ class _Merge:
         self._carry_tags()
         edit.inserted += self._descriptions()
         edit.retracted += (t for t in self._graph.triples if t[1] in _STRUCTURE and not self._gone.isdisjoint(t[::2]))
-        if named := {o for _, p, o in self._graph.triples if p == SWRL.argument2} & self._gone:
-            names = some_of(sorted(f"“{self._graph.named(label).label}”" for label in named))
-            self.notes.append(f"Rules that you wrote for these still name the old concepts: {names}.")
         if self._copies:
             self.notes.append("The learned taxonomy stays, and its labels are mapped to the vocabulary's.")
         edit.inserted = [triple for triple in dict.fromkeys(edit.inserted) if triple not in self._known]
@@ -182,8 +179,8 @@ class _Merge:
         triples = graphs.graph_triples(state, graphs.public_graphs(state, "source", "edits"))
         tags = {triple for triple in triples if triple[1] == about} - retracted
         following = sorted(tag for tag in tags if tag[2] in changed)
-        edit.inserted += [(item, about, changed[old]) for item, _, old in following]
-        edit.retracted += [tag for tag in following if tag[2] in self._gone]
+        # The tags of a concept that is replaced follow it by themselves, but a learned label stays.
+        edit.inserted += [(item, about, changed[old]) for item, _, old in following if self._copies]
         # A label that was taken from an item stays off under its new name.
         refusals = [
             (s, p, changed[o]) for s, p, o in retracted if p in (LG.isClassified, LG.suggested) and o in changed

@@ -52,6 +52,7 @@ def use_of(batch: Batch) -> tuple[Tokens, TermUse]:
 
 class Terms(Enricher[TermsSettings, TermsModel]):
     name = "terms"
+    version = 2
     by_default = True
     settings_type = TermsSettings
     model_type = TermsModel
@@ -61,7 +62,8 @@ class Terms(Enricher[TermsSettings, TermsModel]):
         sample = batch.items[:: len(batch.items) // 2000 + 1]
         openings = ((f"{item.title} {item.body[:600]}", item.language) for item in sample)
         language = languages.primary(settings.language) or languages.commonest(openings)
-        vocabulary, use = learn_vocabulary(tokens_of(batch, language), language, settings.gamma, settings.most_per_item)
+        tokens = tokens_of(batch, language)
+        vocabulary, use = learn_vocabulary(tokens, language, settings.gamma, settings.most_per_item, previous)
         batch.shared("term use", lambda: use)
         model = TermsModel(**{name: getattr(vocabulary, name) for name in Vocabulary.__dataclass_fields__})
         notes = []

@@ -3,10 +3,10 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import count
+from itertools import count, islice
 from operator import itemgetter
 from typing import Any, NamedTuple
 
@@ -14,6 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from loregraph.text import languages
+from loregraph.text.tagging import tags_in_context
 from loregraph.text.words import Tag, Word, analyse_word
 
 Array = NDArray[Any]
@@ -65,6 +66,10 @@ class Tokens:
         """An attribute of `Word`, for each form."""
         return map(itemgetter(Word._fields.index(attribute)), self.words)
 
+    def of_forms(self, test: Callable[[str], bool]) -> Array:
+        """For each token, whether its spelling passes a test."""
+        return np.fromiter(map(test, self.forms), bool, len(self.forms))[self.form_ids]
+
     @cached_property
     def keys(self) -> Array:
         return self.of_words("key_hash", np.uint64)
@@ -72,6 +77,15 @@ class Tokens:
     @cached_property
     def tags(self) -> Array:
         return self.of_words("tag", np.uint8)
+
+    @cached_property
+    def roles(self) -> Array:
+        """The tags, corrected by how these documents use each word."""
+        return tags_in_context(self.words, self.form_ids)
+
+    @cached_property
+    def line_ends(self) -> Array:
+        return np.flatnonzero(self.of_forms("\n".__eq__))
 
     @cached_property
     def _fields(self) -> Array:
@@ -93,6 +107,15 @@ class Tokens:
         return unicodedata.normalize(
             "NFC", "".join(form if form[-1] in "-‐‑" else form + " " for form in forms)
         ).rstrip()
+
+    def passage(self, start: int, end: int) -> str:
+        """The characters of some tokens of one line. Only that line is read again."""
+        field = int(self._fields[start])
+        line, first_line = np.searchsorted(self.line_ends, [start, self.starts[field]]).tolist()
+        text = self.documents[field >> 1][field & 1].split("\n", line - first_line + 1)[line - first_line]
+        offset = int(self.line_ends[line - 1]) + 1 if line else 0
+        found = list(islice(_pattern(self.languages[field >> 1]).finditer(text), start - offset, end - offset))
+        return text[found[0].start() : found[-1].end()]
 
     def locator(self, document: int) -> "Locator":
         """The last one is kept, since evidence is gathered a document at a time."""

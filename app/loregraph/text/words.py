@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from loregraph.text import languages
+from loregraph.text.grammar import grammar
 from loregraph.text.wordnet import wordnet
 
 
@@ -42,9 +43,11 @@ class Word(NamedTuple):
     """A hyphen binds it to the next word."""
     is_strange: bool
     """Taken for English, but in neither WordNet nor the lexicon."""
+    ending: int
+    """How many letters the stemmer took off, in a language other than English."""
+    language: str
 
 
-_ARTICLES = {"a", "an", "the", "its", "their", "his", "your", "our", "each", "every"}
 _ACRONYMS = {"US", "IT", "WHO"}  # spelled like function words
 _ADJECTIVE_ENDING = re.compile(r"(al|ic|ous|ive|ar|ary|ory|ble|ful|less|ant|ent|oid|ior)$")
 _TAG_OF_PENN = {"NN": Tag.NOUN, "JJ": Tag.ADJECTIVE, "VB": Tag.VERB}
@@ -66,8 +69,8 @@ def analyse_word(form: str, language: str) -> Word:
     elif bare in _ACRONYMS:
         tag, key = Tag.NOUN, bare
     elif lower in languages.function_words(language):
-        english = language == languages.ENGLISH
-        tag = Tag.OF if english and lower == "of" else Tag.ARTICLE if english and lower in _ARTICLES else Tag.FUNCTION
+        known = grammar(language)
+        tag = Tag.OF if lower in known.of else Tag.ARTICLE if lower in known.articles else Tag.FUNCTION
     elif language != languages.ENGLISH:
         # German capitalises its nouns. Elsewhere any content word may be one.
         tag = Tag.ADJECTIVE if language == "de" and bare.islower() else Tag.NOUN
@@ -79,7 +82,8 @@ def analyse_word(form: str, language: str) -> Word:
     is_strange = (
         language == languages.ENGLISH and tag >= Tag.OTHER and not (lower in _lexicon() or wordnet().is_noun(key))
     )
-    return Word(key, hash_of(key), hash_of(stem), tag, plural, bare[0].isupper(), joined, is_strange)
+    ending = 0 if language == languages.ENGLISH else len(lower) - len(stem)
+    return Word(key, hash_of(key), hash_of(stem), tag, plural, bare[0].isupper(), joined, is_strange, ending, language)
 
 
 def _english(form: str, lower: str) -> tuple[Tag, str]:

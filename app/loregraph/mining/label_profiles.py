@@ -8,7 +8,7 @@ import numpy as np
 from scipy.sparse import csr_array, hstack
 
 from loregraph.mining.sparse import Rows, top_products
-from loregraph.text.matrices import row_of_cells, unit_rows
+from loregraph.text.matrices import unit, row_of_cells, unit_rows
 from loregraph.text.names import NameMatches
 from loregraph.text.tokens import Array
 
@@ -156,7 +156,3 @@ def _embed(words: csr_array, has_label: csr_array, together: csr_array, frequenc
     item_points = unit(has_label @ label_points)
     word_points = words.T @ (item_points - item_points.mean(axis=0)) / (words.sum(axis=0) + 1)[:, None]
     return label_points, word_points
-
-
-def unit(points: Array) -> Array:
-    return np.asarray(points / (np.linalg.norm(points, axis=1, keepdims=True) + 1e-9))

@@ -1,171 +1,150 @@
-"""Joins the two ends: concepts and their is-a fragments hang under the topics where their documents are."""
+"""Learns a taxonomy from both ends: topics from above, and from below concepts, their kinds and their groups."""
 
 from collections import Counter
-from dataclasses import dataclass, field
+from collections.abc import Iterator
+from os.path import commonprefix
 
 import numpy as np
-from scipy.sparse import csr_array
 
-from loregraph.taxonomy import fragments, topics
-from loregraph.taxonomy.disciplines import Disciplines
-from loregraph.taxonomy.fragments import Basis
-from loregraph.taxonomy.hierarchy import Hierarchy
+from loregraph.taxonomy.collection import Collection
+from loregraph.taxonomy.concepts import Concepts
+from loregraph.taxonomy.decisions import Decisions
+from loregraph.taxonomy.definitions import add_definitions
+from loregraph.taxonomy.draft import Draft
+from loregraph.taxonomy.grouping import Grouper
+from loregraph.taxonomy.kinds import KindFinder
+from loregraph.taxonomy.memory import Learned, continue_topics
 from loregraph.taxonomy.naming import TopicNamer
-from loregraph.taxonomy.outline import Outline, learn_outline
-from loregraph.taxonomy.senses import SenseChooser
-from loregraph.text.languages import ENGLISH
-from loregraph.text.terms import least_documents
-from loregraph.text.vocabulary import TermUse, Vocabulary, head_terms
+from loregraph.taxonomy.options import TaxonomySettings
+from loregraph.taxonomy.outline import cluster_topics, settle_outline
+from loregraph.taxonomy.scheme import Basis, Edge, Label, Scheme
+from loregraph.taxonomy.synonyms import merge_synonyms
 
-_HOME_SHARE = 0.55
-"""A concept belongs to the deepest topic that has this share of its use."""
-_LEAST_TOP_SHARE = 0.4
-
-
-@dataclass
-class Label:
-    name: str
-    term: int | None
-    sense: str | None
-    is_topic: bool = False
-    context: int | None = None
-    """For a term that other subjects use too, the top topic within which it means this label."""
-
-
-@dataclass
-class Taxonomy:
-    labels: list[Label] = field(default_factory=list)
-    edges: list[tuple[int, int, Basis]] = field(default_factory=list)
-    """Child, parent, and why."""
-    leaves: list[list[int]] = field(default_factory=list)
-    """The path of topics that each row of the outline's weights places a document in."""
+_LEAST_SURPRISE = 5
+_LEAST_SURPRISE_IF_VOUCHED = 1
+_SECOND_PARENT_SHARE = 0.7
+_MOST_RELATED = 3
 
 
 def learn_taxonomy(
-    vocabulary: Vocabulary, use: TermUse, in_titles: csr_array, most_top: int, depth: int, subsumption: float
-) -> tuple[Taxonomy, Outline]:
-    points, term_points = topics.embed(use.vectors)
-    english = vocabulary.language == ENGLISH
-    senses = SenseChooser(vocabulary.names, vocabulary.keys, term_points, english)
-    namer = TopicNamer(vocabulary, use.index, in_titles)
-    disciplines = Disciplines(vocabulary.keys, senses) if english else None
-    outline = learn_outline(use.vectors, points, namer, disciplines, most_top, depth)
-    return _Builder(vocabulary, use, outline, senses).build(subsumption), outline
+    collection: Collection, settings: TaxonomySettings, decisions: Decisions, former: Learned | None
+) -> Learned | None:
+    former = former if former and former.still_holds(collection, settings) else None
+    lasting = decisions.mentioned() | {label.id for label in (former.scheme.labels if former else ())}
+    labels = merge_synonyms(collection, _concept_terms(collection, settings, lasting), lasting)
+    concepts = Concepts(collection, labels)
+    add_definitions(collection, labels)
+
+    root, namer = cluster_topics(collection, settings), TopicNamer(concepts)
+    for label in labels:
+        if label.id in decisions.banned or (label.id in lasting and former):
+            namer.reserve(label.name)
+    outline = settle_outline(continue_topics(former, root, collection, settings) if former else root, collection, settings, namer)
+    if not outline.leaves:
+        return None
+
+    draft, kinds = Draft(concepts, outline.root), KindFinder(concepts)
+    if former:
+        _carry_over(draft, former.scheme)
+    _link_kinds(draft, kinds.edges(settings.evidence, settings.subsumption), decisions, lasting)
+    grouper = Grouper(draft, kinds, decisions)
+    if Basis.CLUSTER in settings.evidence:
+        grouper.group()
+    _hang_under_topics(draft)
+    _add_contexts(draft)
+
+    edges, leaves = list(draft.hierarchy.edges()), [leaf.id for leaf in outline.leaves]
+    scheme = Scheme(list(draft.labels.values()), edges, list(_related(draft)), leaves)
+    order = np.argsort(collection.fingerprints, kind="stable")
+    fingerprints, seeds = collection.fingerprints[order], outline.seeds[order]
+    return Learned(scheme, outline.weights, outline.typical, fingerprints, seeds, settings.model_dump_json())
 
 
-class _Builder:
-    def __init__(self, vocabulary: Vocabulary, use: TermUse, outline: Outline, senses: SenseChooser) -> None:
-        self._vocabulary, self._index, self._outline, self._senses = vocabulary, use.index, outline, senses
-        self._paths = list(outline.root.paths())
-        self._number = {path[-1]: at for at, path in enumerate(self._paths)}
-        self._labels: list[Label] = []
-        self._label_of_term: dict[int, int] = {}
-        self._hierarchy = Hierarchy()
-        self._home: dict[int, list[int]] = {}
-        """For each label, the topics from the top down to its own."""
-        self._heads = head_terms(vocabulary.keys)
-        weights = use.index.copy()
-        weights.data = np.sqrt(weights.data)
-        in_topics = topics.membership([path[-1] for path in self._paths], use.index.shape[0]) @ weights
-        self._use_by_topic = in_topics.T.tocsr()
-        self._total_use = weights.sum(axis=0)
-        documents = use.index.shape[0]
-        self._recurring = np.round(documents / np.exp(vocabulary.idf)) >= least_documents(documents)
+def _concept_terms(collection: Collection, settings: TaxonomySettings, lasting: set[str]) -> list[int]:
+    count = collection.vocabulary.concept_count
+    count = count if settings.most_concepts is None else min(count, settings.most_concepts)
+    # "Muscle" is seldom used alone, yet it is the natural parent of "skeletal muscle" and "cardiac muscle".
+    families = Counter(head for term in range(count) for head in collection.heads(term)[:1])
+    heads = [head for head, size in families.items() if size >= 3 and head in collection.term_ids]
+    kept = [collection.term_of_id[id] for id in lasting if id in collection.term_of_id]
+    return sorted({*range(count), *(heads if settings.most_concepts is None else ()), *kept})
 
-    def build(self, subsumption: float) -> Taxonomy:
-        self._add_topics()
-        self._add_concepts()
-        self._link_kinds()
-        self._link_subsumed(subsumption)
-        for label in self._concepts():
-            self._hierarchy.link(label, self._home[label][-1], Basis.TOPIC)
-        leaves = [self._home[self._number[leaf]] for leaf in self._outline.leaves]
-        return Taxonomy(self._labels, list(self._hierarchy.edges()), leaves)
 
-    def _concepts(self) -> list[int]:
-        return list(range(len(self._paths), len(self._labels)))
+def _carry_over(draft: Draft, former: Scheme) -> None:
+    pass
 
-    def _add_topics(self) -> None:
-        indexed = self._vocabulary.indexed
-        term_of_key = {key: term for term, key in enumerate(self._vocabulary.keys) if indexed[term]}
-        for at, path in enumerate(self._paths):
-            topic = path[-1]
-            self._home[at] = [self._number[above] for above in path]
-            term = term_of_key.get(topic.name.lower()) if topic.sense else topic.term
-            sense = topic.sense or (None if term is None else self._senses.sense(term))
-            self._labels.append(Label(topic.name, term, sense, is_topic=True))
-            if term is not None:
-                self._label_of_term[term] = at
-                self._labels[at].context = self._context(term, self._home[at][0])
-            if len(path) > 1:
-                self._hierarchy.link(at, self._number[path[-2]], Basis.TOPIC)
 
-    def _add_concepts(self) -> None:
-        count = self._vocabulary.concept_count
-        for term in range(count):
-            self._add_concept(term, _LEAST_TOP_SHARE)
-        # "Muscle" is seldom used alone, yet it is the natural parent of "skeletal muscle" and "cardiac muscle".
-        families = Counter(
-            (head, self._home[label][0])
-            for term, label in self._label_of_term.items()
-            if (head := self._heads[term]) is not None and head >= count and self._has_head(term, head)
-        )
-        for (head, top), size in sorted(families.items()):
-            if size >= (2 if head < 2 * count else 3) and self._shares(head).get(top, 0) >= 0.7:
-                self._add_concept(head, 0.7)
+def _link_kinds(draft: Draft, edges: list[Edge], decisions: Decisions, lasting: set[str]) -> None:
+    """Gives each concept its likeliest parent, then drops the concepts that belong nowhere."""
+    concepts, hierarchy = draft.concepts, draft.hierarchy
 
-    def _add_concept(self, term: int, least_top_share: float) -> None:
-        shares = self._shares(term)
-        top = max((topic for topic in shares if len(self._paths[topic]) == 1), key=shares.__getitem__, default=None)
-        # A term that is spread over all subjects is a word of the genre, not a subject.
-        if term in self._label_of_term or not self._recurring[term] or top is None or shares[top] < least_top_share:
-            return
-        homes = [topic for topic, share in shares.items() if share >= _HOME_SHARE]
-        self._home[len(self._labels)] = self._home[max(homes, key=lambda t: len(self._paths[t]), default=top)]
-        self._label_of_term[term] = len(self._labels)
-        name, sense = self._vocabulary.names[term], self._senses.sense(term)
-        self._labels.append(Label(name, term, sense, context=self._context(term, top)))
+    def is_rooted(id: str) -> bool:
+        if draft.labels[id].is_topic or id in draft.settled:
+            return True
+        least = _LEAST_SURPRISE_IF_VOUCHED if concepts.is_vouched(concepts.number[id]) else _LEAST_SURPRISE
+        return bool((home := draft.home[id]) and (home.surprise >= least or id in lasting))
 
-    def _shares(self, term: int) -> dict[int, float]:
-        cells = slice(*self._use_by_topic.indptr[term : term + 2])
-        shares = self._use_by_topic.data[cells] / max(self._total_use[term], 1e-9)
-        return dict(sorted(zip(self._use_by_topic.indices[cells].tolist(), shares.tolist(), strict=True)))
+    rooted = set(filter(is_rooted, draft.labels))
+    waiting = [
+        edge
+        for edge in edges
+        if not draft.labels[edge.child].is_topic
+        and edge.child not in draft.settled
+        and (edge.is_a or edge.child in rooted)
+        and (edge.child, edge.parent) not in decisions.unlinked
+        and draft.may_hold(edge.parent, edge.child)
+    ]
+    while ready := [edge for edge in waiting if edge.parent in rooted]:
+        waiting = [edge for edge in waiting if edge.parent not in rooted]
+        for edge in ready:
+            if edge.child not in hierarchy.parents and hierarchy.link(edge):
+                rooted.add(edge.child)
+                draft.top[edge.child] = draft.top[edge.parent]
+    # A second parent is kept where it is below the first: sandstone is a rock, and more exactly a sedimentary one.
+    for edge in edges:
+        if edge.is_a and edge.child not in draft.settled and not draft.labels[edge.child].is_topic:
+            present = hierarchy.parents.get(edge.child)
+            if present and edge.parent in rooted and hierarchy.ancestors(edge.parent).issuperset(present):
+                hierarchy.link(edge)
+    draft.drop(draft.labels.keys() - rooted)
 
-    def _context(self, term: int, top: int) -> int | None:
-        """Without one, "solution" or "United States" would pull the items of other subjects into its own."""
-        polysemous = " " not in self._vocabulary.keys[term] and len(self._senses.candidates(term)) > 1
-        return top if self._shares(term).get(top, 0) < (0.95 if polysemous else 0.8) else None
 
-    def _has_head(self, term: int, head: int) -> bool:
-        return fragments.head_holds(term, head, self._vocabulary.names, self._senses)
+def _hang_under_topics(draft: Draft) -> None:
+    """A concept that has a parent gets a topic too only if it clearly belongs to that one subtopic."""
+    children = draft.hierarchy.children()
+    for id, label in draft.labels.items():
+        if label.is_topic or id in draft.settled:
+            continue
+        home = draft.home.get(id)
+        if id in draft.hierarchy.parents:
+            is_clear = home and len(home.path) > 1 and home.share >= _SECOND_PARENT_SHARE and home.surprise >= _LEAST_SURPRISE
+            if home and is_clear and draft.may_hold(home.path[0], id):
+                draft.hierarchy.link(Edge(id, home.path[-1], [Basis.TOPIC.value], round(home.share, 2)))
+        elif home:
+            draft.hierarchy.link(Edge(id, home.path[-1], [Basis.TOPIC.value], round(home.share, 2)))
+        else:
+            paths = [home.path for child in children[id] if (home := draft.home.get(child))]
+            shared = commonprefix(paths) or [draft.top[id]]
+            draft.hierarchy.link(Edge(id, shared[-1], [Basis.TOPIC.value], 1.0))
 
-    def _may_hold(self, parent: int, child: int) -> bool:
-        """An item gets a label's ancestors too, so a parent must not drag its child into another topic."""
-        return self._home[parent][-1] in self._home[child]
 
-    def _link_kinds(self) -> None:
-        concept_of_sense = {label.sense: at for at, label in reversed(list(enumerate(self._labels))) if label.sense}
-        for child in self._concepts():
-            term, sense = self._labels[child].term, self._labels[child].sense
-            assert term is not None
-            candidates = (
-                [(above, Basis.WORDNET) for above in fragments.hypernyms(sense, concept_of_sense)] if sense else []
-            )
-            head = self._heads[term]
-            while head is not None:
-                if head in self._label_of_term and self._has_head(term, head):
-                    candidates.insert(0, (self._label_of_term[head], Basis.HEAD_NOUN))
-                    break
-                head = self._heads[head]
-            for parent, basis in candidates:
-                if self._may_hold(parent, child) and self._hierarchy.link(child, parent, basis):
-                    break
+def _add_contexts(draft: Draft) -> None:
+    """Without one, "solution" or "United States" would pull the items of other subjects into its own."""
+    collection = draft.concepts.collection
+    for id, label in draft.labels.items():
+        if draft.homes.is_divided and id in draft.concepts.number and (top := draft.top[id]):
+            words = [term for term in label.terms if " " not in collection.vocabulary.keys[term]]
+            is_ambiguous = any(len(collection.senses.candidates(term)) > 1 for term in words)
+            if draft.homes.share(draft.concepts.number[id], top) < (0.95 if is_ambiguous else 0.8):
+                label.context = top
 
-    def _link_subsumed(self, threshold: float) -> None:
-        concepts = self._concepts()
-        occurrences = self._index[:, [self._labels[label].term for label in concepts]].sign()
-        for child, found in zip(concepts, fragments.subsumers(occurrences, threshold), strict=True):
-            for parent in (concepts[at] for at in found):
-                # Co-occurrence is weak evidence: it only orders what has no other parent, within one topic.
-                if child not in self._hierarchy.parents and self._home[parent] == self._home[child]:
-                    self._hierarchy.link(child, parent, Basis.SUBSUMPTION)
+
+def _related(draft: Draft) -> Iterator[tuple[str, str]]:
+    """Concepts that keep meeting in sentences, and of which neither is above the other."""
+    links: Counter[str] = Counter()
+    for *pair, _ in draft.concepts.by_sentence.associations():
+        one, other = (draft.concepts.labels[int(at)].id for at in pair)
+        if one in draft.labels and other in draft.labels and max(links[one], links[other]) < _MOST_RELATED:
+            if one not in draft.hierarchy.ancestors(other) and other not in draft.hierarchy.ancestors(one):
+                links.update((one, other))
+                yield one, other

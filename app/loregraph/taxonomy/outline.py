@@ -3,13 +3,16 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, vstack
 
 from loregraph.taxonomy import topics
+from loregraph.taxonomy.collection import Collection
 from loregraph.taxonomy.disciplines import Discipline, Disciplines
 from loregraph.taxonomy.naming import TopicNamer
+from loregraph.taxonomy.options import TaxonomySettings
 from loregraph.taxonomy.placement import place
 from loregraph.taxonomy.topics import Topic
+from loregraph.text.grammar import grammar
 from loregraph.text.tokens import Array
 
 
@@ -17,41 +20,98 @@ from loregraph.text.tokens import Array
 class Outline:
     root: Topic
     leaves: list[Topic]
+    """For each row of the weights. A cluster that got no name has a row, but its parent stands here."""
     weights: csr_array
     """Leaves by terms."""
     typical: Array
     """For each leaf, the median cosine of its documents."""
+    seeds: Array
+    """For each document, the row that was learned from it, or -1."""
 
 
-def learn_outline(
-    vectors: csr_array, points: Array, namer: TopicNamer, disciplines: Disciplines | None, most_top: int, depth: int
-) -> Outline:
+def cluster_topics(collection: Collection, settings: TaxonomySettings) -> Topic:
+    """A tree in which only the disciplines have names yet."""
+    vectors, points = collection.use.vectors, collection.points
     root = Topic(np.flatnonzero(np.diff(vectors.indptr)))
-    root.children = [Topic(members) for members in topics.top_clusters(points, root.members, most_top)]
-    if disciplines:
-        _name_by_discipline(root, disciplines, vectors, namer)
+    root.children = [Topic(members) for members in topics.top_clusters(points, root.members, settings.most_top_topics)]
+    if collection.is_english:
+        _name_by_discipline(root, Disciplines(collection.vocabulary.keys, collection.senses), vectors)
     for top in root.children:
-        topics.subdivide(top, points, topics.leaf_size(len(root.members)), depth - 1)
+        topics.subdivide(top, points, leaf_size(settings, len(root.members)), settings.depth - 1)
+    return root
 
-    # From here on a topic's members are those that its rule gives it, as it would a new document.
+
+def leaf_size(settings: TaxonomySettings, document_count: int) -> float:
+    return settings.items_per_topic or max(4, document_count**0.5 / 3.5)
+
+
+def settle_outline(root: Topic, collection: Collection, settings: TaxonomySettings, namer: TopicNamer) -> Outline:
+    """Gives the tree its weights and the names that it lacks."""
+    vectors = collection.use.vectors
     paths = [path for path in root.paths() if not path[-1].children]
-    weights = topics.placement_weights(paths, vectors)
+    weights, seeded = topics.placement_weights(paths, vectors), [path[-1].members for path in paths]
+    # From here on a topic's members are those that its rule gives it, as it would a new document.
     placed, cosines = place(vectors, weights.T.tocsr())
     for at, path in enumerate(paths):
         path[-1].members = np.flatnonzero(placed == at)
-    _regather(root)
-    for path in sorted(root.paths(), key=len):
-        if not path[-1].name:
-            namer.name(path[-1], is_top=len(path) == 1)
-    holder = {leaf: leaf for leaf in (path[-1] for path in paths)}
+    regather(root)
+    for path in root.paths():
+        for part in (path[-1].name, *path[-1].name.split(" and ")):
+            namer.reserve(part)
+    for top in root.children:
+        if not top.name:
+            namer.name(top, is_top=True)
+    _name_below(root.children, namer, settings.most_children // 2)
+    holder = {path[-1]: path[-1] for path in paths}
     _dissolve_unnamed(root, holder)
 
     used = [at for at, path in enumerate(paths) if len(path[-1].members) and holder[path[-1]] is not root]
+    seeds = np.full(vectors.shape[0], -1, np.int32)
+    for row, at in enumerate(used):
+        seeds[seeded[at]] = row
     typical = np.array([np.median(cosines[paths[at][-1].members]) for at in used], np.float32)
-    return Outline(root, [holder[paths[at][-1]] for at in used], weights[used], typical)
+    outline = Outline(root, [holder[paths[at][-1]] for at in used], weights[used], typical, seeds)
+    if used and len(unplaced := np.flatnonzero(place(vectors, outline.weights.T.tocsr())[0] < 0)):
+        name = grammar(collection.vocabulary.language).miscellaneous
+        _add_remainder(outline, Topic(unplaced, name=name), settings.most_top_topics)
+    return outline
 
 
-def _name_by_discipline(root: Topic, disciplines: Disciplines, vectors: csr_array, namer: TopicNamer) -> None:
+def _add_remainder(outline: Outline, remainder: Topic, most_top: int) -> None:
+    """A leaf without terms takes the documents that no other can."""
+    tops = outline.root.children
+    (tops if len(tops) < most_top else tops[0].children).append(remainder)
+    outline.leaves.append(remainder)
+    outline.weights = vstack([outline.weights, csr_array((1, outline.weights.shape[1]), dtype=np.float32)], "csr")
+    outline.typical = np.append(outline.typical, np.float32(1))
+
+
+def _name_below(parents: list[Topic], namer: TopicNamer, most_subtopics: int) -> None:
+    """A level at a time. A subtopic keeps only those of its own that its name covers, and gives the others up."""
+    for parent in parents:
+        waiting = [child for child in parent.children if not child.name]
+        while waiting:
+            topic = waiting.pop(0)
+            namer.name(topic, is_top=False)
+            strays = [child for child in topic.children if not (topic.name and namer.covers(topic, child))]
+            if len(topic.children) - len(strays) == 1:
+                strays = list(topic.children)
+            if strays and len(parent.children) + len(strays) <= most_subtopics:
+                topic.children = [child for child in topic.children if child not in strays]
+                parent.children += strays
+                waiting += strays
+                if topic.name:
+                    namer.release(topic)
+                if topic.children:
+                    regather(topic)
+                    waiting.insert(0, topic)
+                else:
+                    parent.children.remove(topic)
+    if below := [child for parent in parents for child in parent.children if child.children]:
+        _name_below(below, namer, most_subtopics)
+
+
+def _name_by_discipline(root: Topic, disciplines: Disciplines, vectors: csr_array) -> None:
     """Clusters of one discipline become one topic, unless the collection is mostly about that discipline."""
     found = disciplines.of_clusters(topics.membership(root.children, vectors.shape[0]) @ vectors)
     groups: dict[Discipline, list[int]] = {}
@@ -64,21 +124,21 @@ def _name_by_discipline(root: Topic, disciplines: Disciplines, vectors: csr_arra
     leading = set(groups)
     for discipline, group in groups.items():
         members = np.sort(np.concatenate([root.children[at].members for at in group]))
-        namer.reserve(discipline.name)
         if len(group) > 1 and len(members) > 0.7 * len(root.members):
             tops += [root.children[at] for at in group]
         elif len(group) == 1 and (second := [name for name in found[group[0]] if name not in leading]):
-            namer.reserve(second[0].name)
+            leading.add(second[0])
             tops.append(Topic(members, name=f"{discipline.name} and {second[0].name.lower()}"))
         else:
             tops.append(Topic(members, name=discipline.name, sense=discipline.sense))
     root.children = sorted(tops, key=lambda top: len(top.members), reverse=True)
 
 
-def _regather(topic: Topic) -> None:
+def regather(topic: Topic) -> None:
+    """A topic has its subtopics' documents. Subtopics with none go."""
     if topic.children:
         for child in topic.children:
-            _regather(child)
+            regather(child)
         topic.members = np.sort(np.concatenate([child.members for child in topic.children]))
         topic.children = [child for child in topic.children if len(child.members)]
 

@@ -1,21 +1,28 @@
 """Chooses each term's WordNet sense by the company it keeps in the collection."""
 
 import math
+import re
 
 import numpy as np
 
+from loregraph.text.languages import ENGLISH
 from loregraph.text.tokens import Array
+from loregraph.text.vocabulary import Vocabulary
 from loregraph.text.wordnet import Sense, wordnet
+from loregraph.text.words import analyse_word
+
+_WORD = re.compile(r"[a-z]{3,}")
+_BEST_FOUR = np.array([0.4, 0.3, 0.2, 0.1])
 
 
 class SenseChooser:
-    def __init__(self, names: list[str], keys: list[str], term_points: Array, english: bool) -> None:
-        self._english = english
-        self._names, self._keys, self._points = names, keys, term_points
-        self._term_of = {key: term for term, key in enumerate(keys)}
+    def __init__(self, vocabulary: Vocabulary, term_of_key: dict[str, int], term_points: Array) -> None:
+        self._english = vocabulary.language == ENGLISH
+        self._names, self._keys, self._term_of, self._points = vocabulary.names, vocabulary.keys, term_of_key, term_points
         self._nouns = wordnet()
         self._chosen: dict[int, str | None] = {}
         self._terms_in: dict[str, list[int]] = {}
+        self._kin: dict[str, list[int]] = {}
 
     def sense(self, term: int) -> str | None:
         """None where WordNet lacks the term, or the collection supports none of its several senses."""
@@ -41,35 +48,43 @@ class SenseChooser:
 
     def _choose(self, term: int) -> str | None:
         senses = self.candidates(term)
-        if not senses:
-            return None
+        # An abbreviation or a surname that WordNet has once may well stand for something else here.
+        doubtful = len(senses) > 1 or (self._names[term][0].isupper() and " " not in self._names[term])
+        if not senses or not doubtful:
+            return senses[0].offset if senses else None
         total = sum(sense.uses for sense in senses) + len(senses)
         support = [self._support(term, sense.offset) for sense in senses]
         scores = [
-            found + 0.35 * math.sqrt((sense.uses + 1) / total) for found, sense in zip(support, senses, strict=True)
+            found + 0.3 * math.sqrt((sense.uses + 1) / total) - 0.01 * rank
+            for rank, (found, sense) in enumerate(zip(support, senses, strict=True))
         ]
         best = int(np.argmax(scores))
-        # An abbreviation or a surname that WordNet has once may well stand for something else here.
-        doubtful = len(senses) > 1 or (self._names[term][0].isupper() and " " not in self._names[term])
-        return None if doubtful and support[best] < 0.3 else senses[best].offset
+        return None if support[best] < 0.3 else senses[best].offset
 
     def _support(self, term: int, offset: str) -> float:
         """How close, in the collection, the terms are that WordNet puts around this sense."""
-        nouns = self._nouns
-        synset = nouns.synset(offset)
-        near = [offset, *synset.parents, *synset.domains, *synset.wholes, *nouns.below(offset)[:80]]
-        further = [above for parent in synset.parents for above in nouns.synset(parent).parents]
-        further += [sibling for parent in synset.parents + synset.wholes for sibling in nouns.below(parent)[:40]]
-        weights = {other: 0.7 for around in further for other in self._terms(around)}
-        weights |= {other: 1.0 for around in near for other in self._terms(around)}
+        synset = self._nouns.synset(offset)
+        near = [offset, *synset.parents, *synset.domains, *synset.wholes, *self._nouns.below(offset)[:80]]
+        weights = {other: 0.7 for above in synset.parents + synset.wholes for other in self._kin_through(above)}
+        weights |= dict.fromkeys(self.gloss_terms(offset), 0.9)
+        weights |= {other: 1.0 for around in near for other in self.terms_of(around)}
         weights.pop(term, None)
-        if not weights:
-            return 0
         closeness = (self._points[list(weights)] @ self._points[term]).clip(0) * list(weights.values())
         best = np.sort(closeness)[::-1][:4]
-        return float(best @ np.array([0.5, 0.25, 0.15, 0.1])[: len(best)])
+        return float(best @ _BEST_FOUR[: len(best)])
 
-    def _terms(self, offset: str) -> list[int]:
+    def _kin_through(self, offset: str) -> list[int]:
+        if offset not in self._kin:
+            kin = self._nouns.synset(offset).parents + self._nouns.below(offset)[:40]
+            self._kin[offset] = [term for other in kin for term in self.terms_of(other)]
+        return self._kin[offset]
+
+    def gloss_terms(self, offset: str) -> list[int]:
+        keys = (analyse_word(word, ENGLISH).key for word in _WORD.findall(self._nouns.gloss(offset).lower()))
+        return [self._term_of[key] for key in keys if key in self._term_of]
+
+    def terms_of(self, offset: str) -> list[int]:
+        """Those that are spelled like the synset's words."""
         if offset not in self._terms_in:
             keys = (word.lower().replace("-", " ") for word in self._nouns.synset(offset).words)
             self._terms_in[offset] = [self._term_of[key] for key in keys if key in self._term_of]

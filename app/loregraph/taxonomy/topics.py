@@ -8,7 +8,7 @@ import numpy as np
 from scipy.cluster.hierarchy import fcluster, ward
 from scipy.sparse import csr_array
 
-from loregraph.text.matrices import ones_at, strongest, unit_rows
+from loregraph.text.matrices import ones_at, strongest, unit, unit_rows
 from loregraph.text.tokens import Array
 
 # Clustering is quadratic, so it sees a sample; the other documents join the nearest cluster.
@@ -23,6 +23,7 @@ class Topic:
     members: Array
     children: list["Topic"] = field(default_factory=list)
     name: str = ""
+    id: str = ""
     sense: str | None = None
     """The WordNet discipline that it is named after."""
     term: int | None = None
@@ -45,20 +46,12 @@ def embed(vectors: csr_array) -> tuple[Array, Array]:
         shared = np.arange(vectors.shape[1])
     size = min(max(round(2.5 * math.sqrt(sample.shape[0])), 2), 120, len(shared), sample.shape[0])
     _, _, axes = randomized_svd(sample[:, shared], size, n_iter=4, random_state=0)
-    documents = _unit(vectors[:, shared] @ axes.T)
-    return documents, _unit(vectors.T @ (documents - documents.mean(axis=0)))
-
-
-def _unit(rows: Array) -> Array:
-    return np.asarray(rows / np.maximum(np.linalg.norm(rows, axis=1, keepdims=True), 1e-12))
+    documents = unit(vectors[:, shared] @ axes.T)
+    return documents, unit(vectors.T @ (documents - documents.mean(axis=0)))
 
 
 def _sample(size: int, most: int) -> Array:
     return np.arange(size) if size <= most else np.sort(np.random.default_rng(0).choice(size, most, replace=False))
-
-
-def leaf_size(document_count: int) -> float:
-    return max(4, math.sqrt(document_count) / 3.5)
 
 
 def top_clusters(points: Array, members: Array, most: int) -> list[Array]:
@@ -88,7 +81,7 @@ def subdivide(topic: Topic, points: Array, leaf: float, levels: int) -> None:
     levels_needed = min(levels, math.ceil(math.log(leaves) / math.log(_MOST_SUBTOPICS)))
     count = min(max(round(leaves ** (1 / levels_needed)), 2), 2 * _MOST_SUBTOPICS)
     # What all the members share says nothing about how they differ.
-    local = _unit(points[topic.members] - 0.5 * points[topic.members].mean(axis=0))
+    local = unit(points[topic.members] - 0.5 * points[topic.members].mean(axis=0))
     sample = local[_sample(len(local), _LARGEST_SAMPLE)]
     clusters = _settle(local, topic.members, sample, fcluster(ward(sample), count, "maxclust"))
     if len(clusters) > 1:
@@ -102,7 +95,7 @@ def _settle(own: Array, members: Array, sample: Array, labels: Array) -> list[Ar
     for _ in range(4):
         found, sizes = np.unique(labels, return_counts=True)
         kept = found[sizes >= min(2, sizes.max())]
-        centres = _unit(np.array([sample[labels == label].mean(axis=0) for label in kept]))
+        centres = unit(np.array([sample[labels == label].mean(axis=0) for label in kept]))
         sample, labels = own, (own @ centres.T).argmax(axis=1)
     clusters = [members[labels == label] for label in np.unique(labels)]
     return sorted(clusters, key=len, reverse=True)

@@ -39,3 +39,8 @@ def strongest(matrix: csr_array, count: int) -> csr_array:
         values[np.argsort(-values, kind="stable")[count:]] = 0
     matrix.eliminate_zeros()
     return matrix
+
+
+def unit(rows: Array) -> Array:
+    """The rows of a dense matrix, at length 1."""
+    return np.asarray(rows / (np.linalg.norm(rows, axis=1, keepdims=True) + 1e-9))

@@ -36,7 +36,7 @@ def judge(evidence: Evidence, names: list[str], keys: list[str], english: bool) 
     definitions += 0.4 * (evidence.abbreviated > 0)
     is_loose = (evidence.loosely_modified | evidence.opens_with_verb | entries.ends_with_verb) & ~entries.is_compound
     # In a short message, "the problem is the …" and the words of a title come too easily to vouch for much.
-    is_defined = definitions >= 0.4 + 0.5 * (is_loose | (entries.uses > 20))
+    is_defined = definitions >= 0.6 + 0.35 * (is_loose | (entries.uses > 20))
     vouched = is_defined | ((evidence.titles >= 0.99) & ~is_loose)
 
     # Terms come in bursts: in fewer documents than words of their frequency scattered at random would be.
@@ -63,7 +63,9 @@ def judge(evidence: Evidence, names: list[str], keys: list[str], english: bool) 
 
     stands = (evidence.alone > 0.1) & (evidence.as_rubric < 0.5) & (evidence.in_parentheses < 0.7) & ~is_unit
     is_set = (evidence.cohesion > 0.15) | ((evidence.cohesion > 0.02) & (evidence.uses >= 8))
-    is_telling = np.where(is_phrase, entries.is_compound | is_set | vouched, keyness > 6)
+    # A document that is about something names it more than once.
+    is_dwelt_on = (keyness > 6) & (evidence.uses >= np.where(entries.uses > 5, 1.5, 1.25) * evidence.documents)
+    is_telling = np.where(is_phrase, entries.is_compound | is_set | vouched, is_dwelt_on)
     sound = recurs & stands & (is_defined | (is_telling & ~is_loose & (evidence.verbal < 0.25)))
     return Judgement(scores, vouched, sound)
 

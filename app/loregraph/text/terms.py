@@ -36,7 +36,7 @@ class Terms:
 def extract_terms(tokens: Tokens, language: str = ENGLISH, former_concepts: Collection[str] = ()) -> Terms:
     """A former concept, given by its key, stays one unless it has fallen far."""
     mentions, count = recurring_phrases(tokens)
-    examples, as_headings = commonest_spellings(tokens, mentions, count, plural_weights=(0.04, 7))
+    examples, as_headings = commonest_spellings(tokens, mentions, count, plural_weights=(0.04, 2.5))
     names = _written(tokens, examples)
     keys = [
         " ".join(tokens.words[form].key for form in tokens.form_ids[start : start + length])

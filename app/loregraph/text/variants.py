@@ -16,6 +16,7 @@ _BRITISH = re.compile(r"(?<=\w{3})(our\b|is(?=e\b|ation|er\b|ing)|(?<=[tb])re\b|
 _AMERICAN = {"our": "or", "is": "iz", "re": "er", "ph": "f", "ae": "e", "oe": "e", "disc": "disk"}
 _PLURAL = re.compile(r"(?<=\w{4})(?<!ic)(?<![su])s$")
 _SHORTEST_MISSPELLING = 6
+_FORMULA = re.compile(r"(?=.*[a-z\d])([A-Z][a-z]?\d*){2,}")
 _USUAL_EXPANSION = 0.7
 """An acronym that stands for several things in a collection is a synonym of none."""
 
@@ -55,7 +56,7 @@ def _slips(word: str) -> Iterator[str]:
         yield from (start + letter + tail for letter in ascii_lowercase for tail in (rest, rest[1:]))
 
 
-def acronyms(tokens: Tokens, mentions: Mentions) -> Iterator[tuple[int, int | str]]:
+def acronyms(tokens: Tokens, mentions: Mentions, names: list[str]) -> Iterator[tuple[int, int | str]]:
     """Each term that the texts give in parentheses after its long form, with that form's term or else its words."""
     opening, closing = tokens.of_forms("(".__eq__), tokens.of_forms(")".__eq__)
     is_short = tokens.of_forms(lambda form: len(form) < 10 and form[0].isalpha() and _is_code(form))
@@ -69,8 +70,10 @@ def acronyms(tokens: Tokens, mentions: Mentions) -> Iterator[tuple[int, int | st
         if length := _long_form(tokens, at):
             start = at - 1 - length
             spelled[acronym][term_at.get((start, length), tokens.spelling(start, length))] += 2
-        elif found := [term_at[at - 1 - size, size] for size in (3, 2, 1) if (at - 1 - size, size) in term_at]:
-            spelled[acronym][found[0]] += 1  # a formula shares no letters with its name, so it must be given twice
+        elif _FORMULA.fullmatch(tokens.spelling(at, 1)):
+            # It shares no letters with its name, so it must be given twice.
+            spelled[acronym].update([term_at[at - 1 - n, n] for n in (3, 2, 1) if (at - 1 - n, n) in term_at][:1])
+    spelled = {acronym: votes for acronym, votes in spelled.items() if votes and _is_code(names[acronym])}
     for acronym, votes in spelled.items():
         ((long_form, count),) = votes.most_common(1)
         if count >= max(2, _USUAL_EXPANSION * votes.total()) and long_form != acronym:

@@ -100,7 +100,7 @@ def learn_vocabulary(
     if former:
         were_indexed = set(compress(former.keys, former.indexed))
         indexed[[term for term, key in enumerate(terms.keys[: 5 * count]) if key in were_indexed]] = True
-    expanded = list(acronyms(tokens, mentions))
+    expanded = list(acronyms(tokens, mentions, terms.names))
     variants = [(short, long) for short, long in expanded if isinstance(long, int) and indexed[[short, long]].any()]
     variants += spelling_variants(terms.keys, indexed, language == ENGLISH)
     indexed[[term for pair in variants for term in pair]] = True

@@ -1,0 +1,65 @@
+"""The labels that have terms, and how the collection uses them."""
+
+from functools import cached_property
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from loregraph.taxonomy.collection import Collection
+from loregraph.taxonomy.cooccurrence import Cooccurrence
+from loregraph.taxonomy.scheme import Label
+from loregraph.text.matrices import ones_at, unit
+from loregraph.text.phrases import Mentions
+from loregraph.text.tokens import Array
+
+
+class Concepts:
+    """They are numbered by their place in `labels`."""
+
+    def __init__(self, collection: Collection, labels: list[Label]) -> None:
+        self.collection, self.labels = collection, labels
+        self.number = {label.id: at for at, label in enumerate(labels)}
+        self.of_term = {term: at for at, label in enumerate(labels) for term in label.terms}
+        self._terms = ones_at([sorted(label.terms) for label in labels], len(collection.vocabulary.keys))
+
+    def is_vouched(self, concept: int) -> bool:
+        return bool(self.collection.vocabulary.vouched[self.labels[concept].terms].any())
+
+    def is_name(self, concept: int) -> bool:
+        """A proper one. German capitalises every noun."""
+        name = self.labels[concept].name
+        return name.split()[-1].istitle() and self.collection.vocabulary.language != "de"
+
+    @cached_property
+    def mentions(self) -> Mentions:
+        """In the order of the text."""
+        found, concept_of = self.collection.use.index_mentions, np.full(self._terms.shape[1], -1)
+        concept_of[list(self.of_term)] = list(self.of_term.values())
+        found = Mentions(concept_of[found.phrases], found.starts, found.lengths).where(concept_of[found.phrases] >= 0)
+        return found.where(np.argsort(found.starts, kind="stable"))
+
+    @cached_property
+    def counts(self) -> csr_array:
+        """Documents by concepts: the mentions in the documents that are about each."""
+        index = self.collection.use.index.copy()
+        index.data /= self.collection.vocabulary.idf[index.indices]
+        counts: csr_array = index @ self._terms.T
+        return counts
+
+    @cached_property
+    def in_sentences(self) -> csr_array:
+        ends, found = self.collection.sentence_ends, self.mentions
+        cells = (np.searchsorted(ends, found.starts), found.phrases)
+        return csr_array((np.ones(len(found.starts), np.float32), cells), shape=(len(ends), len(self.labels))).sign()
+
+    @cached_property
+    def by_document(self) -> Cooccurrence:
+        return Cooccurrence(self.counts.sign())
+
+    @cached_property
+    def by_sentence(self) -> Cooccurrence:
+        return Cooccurrence(self.in_sentences)
+
+    @cached_property
+    def points(self) -> Array:
+        return unit(self._terms @ (self.collection.term_points * np.sqrt(self.collection.uses + 1.0)[:, None]))

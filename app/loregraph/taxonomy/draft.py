@@ -1,0 +1,62 @@
+"""A scheme while it is being put together."""
+
+from collections.abc import Iterable
+
+from loregraph.taxonomy.concepts import Concepts
+from loregraph.taxonomy.hierarchy import Hierarchy
+from loregraph.taxonomy.homes import Homes
+from loregraph.taxonomy.scheme import Basis, Edge, Label
+from loregraph.taxonomy.topics import Topic
+
+
+class Draft:
+    """It starts with the topics. A topic that is named after one concept takes that concept's place."""
+
+    def __init__(self, concepts: Concepts, root: Topic) -> None:
+        self.concepts, self.hierarchy = concepts, Hierarchy()
+        self.labels: dict[str, Label] = {}
+        self.top: dict[str, str | None] = {}
+        """The top topic that each label is under, or is to go under."""
+        self.settled: set[str] = set()
+        """The labels that keep the parents that they had."""
+        for path in root.paths():
+            self._add_topic(path)
+        self.homes = Homes(root, concepts.counts)
+        self.home = {label.id: self.homes.of(at) for at, label in enumerate(concepts.labels)}
+        for label in concepts.labels:
+            if label.id not in self.labels:
+                self.add(label, home.path[0] if (home := self.home[label.id]) else None)
+
+    def _add_topic(self, path: list[Topic]) -> None:
+        topic, collection = path[-1], self.concepts.collection
+        term = collection.term_of_key.get(topic.name.lower()) if topic.sense and not topic.id else topic.term
+        if term in self.concepts.of_term and topic.id in ("", self.concepts.labels[self.concepts.of_term[term]].id):
+            label = self.concepts.labels[self.concepts.of_term[term]]
+            label.synonyms = [n for n in [label.name, *label.synonyms] if n.casefold() != topic.name.casefold()]
+            label.name, label.sense, label.is_topic = topic.name, topic.sense or label.sense, True
+        elif term in collection.term_ids and term not in self.concepts.of_term:
+            label = Label(collection.term_ids[term], topic.name, True, [term], sense=topic.sense)
+        else:
+            label = Label(topic.id or collection.mint("topic", topic.name), topic.name, True, sense=topic.sense)
+        topic.id = label.id
+        self.add(label, path[0].id)
+        if len(path) > 1:
+            share = len(topic.members) and 1.0
+            self.hierarchy.link(Edge(topic.id, path[-2].id, [Basis.TOPIC.value], share))
+
+    def add(self, label: Label, top: str | None) -> None:
+        self.labels[label.id], self.top[label.id] = label, top
+
+    def drop(self, ids: Iterable[str]) -> None:
+        """They must have no children."""
+        for id in list(ids):
+            del self.labels[id]
+            self.hierarchy.parents.pop(id, None)
+
+    def roots(self) -> list[Label]:
+        """The concepts and groups that have no parent yet."""
+        return [label for id, label in self.labels.items() if not label.is_topic and id not in self.hierarchy.parents]
+
+    def may_hold(self, parent: str, child: str) -> bool:
+        """An item gets a label's ancestors too, so a parent must not drag its child into another subject."""
+        return not self.homes.is_divided or (self.top[parent] == self.top[child] is not None)

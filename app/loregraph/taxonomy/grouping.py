@@ -1,0 +1,101 @@
+"""Puts the concepts that are still without a parent into named groups, level by level."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import combinations, product
+
+import numpy as np
+
+from loregraph.taxonomy import metric
+from loregraph.taxonomy.decisions import Decisions
+from loregraph.taxonomy.draft import Draft
+from loregraph.taxonomy.group_names import LEAST_MEMBERS, GroupName, GroupNamer
+from loregraph.taxonomy.groups import MOST_CLUSTERED, Pair, metric_from, nested_clusters
+from loregraph.taxonomy.kinds import KindFinder
+from loregraph.taxonomy.pair_features import PairFeatures
+from loregraph.taxonomy.scheme import Basis, Edge, Label
+from loregraph.text.matrices import ones_at
+from loregraph.text.tokens import Array
+
+_LEVELS = 2
+_MOST_SIBLINGS = 8
+_CONFIDENCE = {Basis.WORDNET: 0.75, Basis.PATTERN: 0.65}
+
+
+class Grouper:
+    def __init__(self, draft: Draft, kinds: KindFinder, decisions: Decisions) -> None:
+        self._draft, self._concepts, self._decisions = draft, draft.concepts, decisions
+        self.features, self._namer = PairFeatures(draft.concepts), GroupNamer(draft.concepts, kinds)
+        self._inside = {id: [at] for id, at in draft.concepts.number.items()}
+        """The concepts that stand for each label in distances."""
+        self._by_name = {name.casefold(): label for label in draft.labels.values() for name in (*label.synonyms, label.name)}
+        self.metric = self.learn_metric()
+
+    def group(self) -> None:
+        """Each level's groups train the metric for the next."""
+        for level in range(_LEVELS):
+            self.metric = self.learn_metric() if level else self.metric
+            by_top = defaultdict(list)
+            for label in self._draft.roots():
+                if self._draft.top[label.id] and label.id in self._inside:
+                    by_top[self._draft.top[label.id] if self._draft.homes.is_divided else None].append(label)
+            for roots in by_top.values():
+                self._group(roots[-MOST_CLUSTERED:] if level else roots[:MOST_CLUSTERED])
+
+    def learn_metric(self) -> Array:
+        families = defaultdict(list)
+        for edge in self._draft.hierarchy.edges():
+            if edge.is_a and edge.child in self._concepts.number:
+                families[edge.parent].append(self._concepts.number[edge.child])
+        return metric_from(self.features, families.values(), dict(self._curated_pairs()))
+
+    def _curated_pairs(self) -> Iterator[tuple[Pair, bool]]:
+        """A label is apart from the siblings that people took it from, and with those that they gave it."""
+        decisions, number, children = self._decisions, self._concepts.number, self._draft.hierarchy.children()
+        for child, parents in decisions.parents.items():
+            for parent in parents:
+                children[parent].insert(0, child)
+        given = [(child, parent) for child, parents in decisions.parents.items() for parent in parents]
+        for links, apart in ((sorted(decisions.unlinked), True), (given, False)):
+            for child, parent in links:
+                for sibling in children[parent][:_MOST_SIBLINGS]:
+                    if child in number and sibling in number and sibling != child and (sibling, parent) not in decisions.unlinked:
+                        yield (number[child], number[sibling]), apart
+        yield from (((number[a], number[b]), False) for a, b in decisions.merged.items() if a in number and b in number)
+
+    def distances(self, labels: list[Label]) -> Array:
+        """A group is as far from another as their members are on average."""
+        members = np.unique([at for label in labels for at in self._inside[label.id]])
+        between = metric.distances(self.features.among(members), self.metric)
+        means = ones_at([np.searchsorted(members, self._inside[label.id]) for label in labels], len(members)).toarray()
+        means /= means.sum(axis=1, keepdims=True)
+        return np.asarray(means @ between @ means.T * (1 - np.eye(len(labels), dtype=np.float32)))
+
+    def _group(self, roots: list[Label]) -> None:
+        if len(roots) < 2 * LEAST_MEMBERS:
+            return
+        for cluster in nested_clusters(self.distances(roots), np.arange(len(roots)), LEAST_MEMBERS):
+            free = [roots[at] for at in cluster.tolist() if roots[at].id not in self._draft.hierarchy.parents]
+            if (named := self._namer.name(free)) and (parent := self._parent_for(named)):
+                for child, basis in named.members.items():
+                    edge = Edge(child, parent.id, [Basis.CLUSTER.value, basis.value], _CONFIDENCE[basis], is_a=True)
+                    if self._draft.hierarchy.link(edge) and not parent.terms:
+                        self._inside.setdefault(parent.id, []).extend(self._inside[child][:3])
+
+    def _parent_for(self, named: GroupName) -> Label | None:
+        """The label that has the name, if it may hold the members; else a new one."""
+        draft, first = self._draft, next(iter(named.members))
+        name, top = named.name, draft.top[first]
+        if (known := self._by_name.get(name.casefold())) and known.id in draft.labels:
+            if draft.may_hold(known.id, first) and draft.top[known.id]:
+                return known
+            if top is None or not draft.homes.is_divided:
+                return None
+            name = f"{name} ({draft.labels[top].name})"
+        if name.casefold() not in self._by_name or self._by_name[name.casefold()].id not in draft.labels:
+            label = Label(self._concepts.collection.mint("group", name), name, sense=named.sense)
+            if label.id in self._decisions.banned:
+                return None
+            self._by_name[name.casefold()] = label
+            draft.add(label, top)
+        return self._by_name[name.casefold()]

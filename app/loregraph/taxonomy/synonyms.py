@@ -1,0 +1,129 @@
+"""Merges the terms that mean one thing into one label."""
+
+from collections import defaultdict
+from collections.abc import Container, Iterable, Iterator
+
+from loregraph.taxonomy.collection import Collection
+from loregraph.taxonomy.scheme import Label
+from loregraph.text.wordnet import wordnet
+
+_ALIKE_AS_ACRONYM = 0.3
+_ALIKE_AS_SYNONYM = 0.5
+"""The least cosines between two terms' documents. Words that share one sense often have others."""
+_ONE_BEARER = 0.8
+
+
+def merge_synonyms(collection: Collection, terms: Iterable[int], former_ids: Container[str]) -> list[Label]:
+    """A label for each of the terms, shared with its synonyms. One that was a label before keeps its id."""
+    wanted = dict.fromkeys(terms)
+    groups: dict[int, list[int]] = {term: [term] for term in collection.term_ids}
+
+    def join(pairs: Iterable[tuple[int, int]]) -> None:
+        for one, other in pairs:
+            both = groups[one] + groups[other]
+            if groups[one] is not groups[other] and sum(collection.term_ids[term] in former_ids for term in both) < 2:
+                groups.update(dict.fromkeys(both, both))
+
+    join(_variants(collection))
+    join(_shared_senses(collection, wanted))
+    join(_short_names(collection, wanted))
+    join(_phrases_with_synonyms(collection, wanted, groups))
+    merged = {min(groups[term]): groups[term] for term in wanted}
+    long_forms = {acronym: long for acronym, long in collection.vocabulary.long_forms}  # noqa: C416
+    return [_label(collection, group, former_ids, long_forms) for _, group in sorted(merged.items())]
+
+
+def _likeness(collection: Collection, one: int, other: int) -> float:
+    return float(collection.term_points[one] @ collection.term_points[other])
+
+
+def _is_acronym(name: str) -> bool:
+    return " " not in name and sum(letter.isupper() or letter.isdigit() for letter in name) > max(1, len(name) / 2 - 0.5)
+
+
+def _variants(collection: Collection) -> Iterator[tuple[int, int]]:
+    for one, other in collection.vocabulary.variants:
+        if not _is_acronym(collection.vocabulary.names[one]) or _likeness(collection, one, other) >= _ALIKE_AS_ACRONYM:
+            yield one, other
+
+
+def _shared_senses(collection: Collection, wanted: Iterable[int]) -> Iterator[tuple[int, int]]:
+    senses = collection.senses
+    for term in wanted:
+        sense = senses.sense(term)
+        for other in senses.terms_of(sense) if sense else ():
+            if other != term and other in collection.term_ids and senses.sense(other) == sense:
+                meanings = [senses.candidates(at) for at in (term, other)]
+                is_plain = all(len(found) == 1 for found in meanings)
+                is_usual = all(found[0].offset == sense or len(found) <= 3 for found in meanings)
+                if is_plain or (is_usual and _likeness(collection, term, other) >= _ALIKE_AS_SYNONYM):
+                    yield term, other
+
+
+def _short_names(collection: Collection, wanted: Iterable[int]) -> Iterator[tuple[int, int]]:
+    """ "Freud" is Sigmund Freud, unless the texts have other Freuds."""
+    names, uses = collection.vocabulary.names, collection.uses
+    bearers = defaultdict(list)
+    for term, name in enumerate(names):
+        words = name.split()
+        if len(words) > 1 and all(map(str.istitle, words)) and not wordnet().is_adjective(words[0].lower()):
+            bearers[words[-1]].append(term)
+    for surname in wanted:
+        if (full := bearers.get(names[surname])) and collection.is_english and not _is_common_noun(names[surname]):
+            usual = max(full, key=uses.__getitem__)
+            is_alone = uses[usual] >= _ONE_BEARER * uses[full].sum() and _likeness(collection, surname, usual) > 0.7
+            if is_alone and usual in collection.term_ids and _may_be_a_person(collection, usual):
+                yield surname, usual
+
+
+def _is_common_noun(name: str) -> bool:
+    return any(name.lower() in wordnet().synset(sense.offset).words and sense.uses for sense in wordnet().senses(name))
+
+
+def _may_be_a_person(collection: Collection, term: int) -> bool:
+    if sense := collection.senses.sense(term):
+        return wordnet().synset(sense).lexicographer_file == PEOPLE
+    return not _is_common_noun(collection.vocabulary.names[term].split()[0])
+
+
+PEOPLE = 18
+
+
+def _phrases_with_synonyms(
+    collection: Collection, wanted: Iterable[int], groups: dict[int, list[int]]
+) -> list[tuple[int, int]]:
+    """ "Bike shop" is "bicycle shop"."""
+    keys, term_of = collection.vocabulary.keys, collection.term_of_key
+    found = []
+    for term in wanted:
+        words = keys[term].split()
+        for at, word in enumerate(words if len(words) > 1 else ()):
+            for synonym in groups.get(term_of.get(word, -1), ()):
+                other = term_of.get(" ".join([*words[:at], keys[synonym], *words[at + 1 :]]))
+                found += [(term, other)] if other is not None and other in groups else []
+    return found
+
+
+def _label(collection: Collection, group: list[int], former_ids: Container[str], long_forms: dict[int, str]) -> Label:
+    vocabulary, uses, senses = collection.vocabulary, collection.uses, collection.senses
+    names = vocabulary.names
+
+    def fitness(term: int) -> float:
+        """A subject index spells out acronyms and people's names, short of "deoxyribonucleic acid"."""
+        if _is_acronym(names[term]):
+            return float(uses[term] * (0.1 if senses.sense(term) else 0.001))
+        return float(uses[term] * (100 if names[term].istitle() and " " in names[term] else 1))
+
+    by_fitness = sorted(group, key=lambda term: (-fitness(term), term))
+    own = next((term for term in by_fitness if collection.term_ids[term] in former_ids), by_fitness[0])
+    written = [names[term] for term in by_fitness]
+    spelled_out = [long_forms[term] for term in group if term in long_forms and _is_acronym(names[term])]
+    written = written + spelled_out if senses.sense(own) or len(group) > 1 else spelled_out + written
+    name, *others = dict.fromkeys(written + [vocabulary.headings[term] for term in by_fitness])
+    return Label(
+        collection.term_ids[own],
+        name,
+        terms=[own, *(term for term in by_fitness if term != own)],
+        synonyms=[other for other in others if other.casefold() != name.casefold()],
+        sense=next(filter(None, map(senses.sense, by_fitness)), None),
+    )

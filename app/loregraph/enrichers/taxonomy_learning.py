@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from loregraph.enrichers.base import Batch, Fitted, View
+from loregraph.enrichers.base import Fitted, View
 from loregraph.enrichers.terms import Terms, TermsModel, use_of
 from loregraph.store.terms import ID, slug
 from loregraph.taxonomy.changes import describe_changes

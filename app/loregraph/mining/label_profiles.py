@@ -8,7 +8,7 @@ import numpy as np
 from scipy.sparse import csr_array, hstack
 
 from loregraph.mining.sparse import Rows, top_products
-from loregraph.text.matrices import unit, row_of_cells, unit_rows
+from loregraph.text.matrices import row_of_cells, unit, unit_rows
 from loregraph.text.names import NameMatches
 from loregraph.text.tokens import Array
 

@@ -15,7 +15,9 @@ def describe_changes(before: Scheme, after: Scheme) -> list[str]:
     lists = {
         "new": [names[id] for id in new if id not in old],
         "gone": [names[id] for id in old if id not in new],
-        "moved": [f"{names[id]} (to {' and '.join(sorted(map(names.__getitem__, new[id]))) or 'the top'})" for id in moved],
+        "moved": [
+            f"{names[id]} (to {' and '.join(sorted(map(names.__getitem__, new[id]))) or 'the top'})" for id in moved
+        ],
     }
     parts = [
         f"{len(found):,} {word}: {', '.join(found[:_NAMES_SHOWN])}{', …' * (len(found) > _NAMES_SHOWN)}"
@@ -23,7 +25,9 @@ def describe_changes(before: Scheme, after: Scheme) -> list[str]:
         if found
     ]
     kept = len(old) - len(lists["gone"]) - len(moved)
-    return [f"Of {len(old):,} learned labels, {kept:,} kept their IRI and parents; {'; '.join(parts)}."] if parts else []
+    return (
+        [f"Of {len(old):,} learned labels, {kept:,} kept their IRI and parents; {'; '.join(parts)}."] if parts else []
+    )
 
 
 def _parents(scheme: Scheme) -> dict[str, set[str]]:

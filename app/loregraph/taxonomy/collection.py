@@ -1,5 +1,6 @@
 """The analysed texts that a taxonomy is learned from."""
 
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
@@ -9,7 +10,9 @@ import numpy as np
 from loregraph.taxonomy import topics
 from loregraph.taxonomy.senses import SenseChooser
 from loregraph.text.cues import Cues
+from loregraph.text.grammar import grammar
 from loregraph.text.languages import ENGLISH
+from loregraph.text.phrases import Mentions, spell_names
 from loregraph.text.tokens import Array, Tokens
 from loregraph.text.vocabulary import TermUse, Vocabulary, head_terms
 from loregraph.text.words import Tag
@@ -77,6 +80,36 @@ class Collection:
     @cached_property
     def sentence_ends(self) -> Array:
         return np.flatnonzero(self.tokens.roles == Tag.BREAK)
+
+    @cached_property
+    def mentions(self) -> Mentions:
+        """Of index terms, in the order of the text."""
+        return self.use.index_mentions.where(np.argsort(self.use.index_mentions.starts, kind="stable"))
+
+    def coordinated(self, commas: bool) -> tuple[Array, Array]:
+        """Pairs of index terms with only "and" between them; with `commas`, any neighbours in a list."""
+        language, found, keys = self.vocabulary.language, self.mentions, self.tokens.keys
+        words = grammar(language).conjunctions
+        joins = spell_names([",", *words] if commas else words[:1], language)[:, 0]
+        ends, starts = (found.starts + found.lengths)[:-1], found.starts[1:]
+        listed = (starts > ends) & (starts <= ends + 2) & np.isin(keys[ends], joins) & np.isin(keys[starts - 1], joins)
+        return found.phrases[:-1][listed], found.phrases[1:][listed]
+
+    def are_contrasted(self, one: int, other: int) -> bool:
+        """Nobody writes "speed and velocity" of one thing. Among many uses, it may be a remark on the words."""
+        times = self._with_and[one, other] + self._with_and[other, one]
+        return bool(times > min(self.uses[one], self.uses[other]) / 400)
+
+    @cached_property
+    def _with_and(self) -> Counter[tuple[int, int]]:
+        return Counter(zip(*(side.tolist() for side in self.coordinated(commas=False)), strict=True))
+
+    @cached_property
+    def voices(self) -> Array:
+        """A number for each document. Those with one title, such as the messages of a thread, share it."""
+        titles = [document.title if " " in document.title else at for at, document in enumerate(self.tokens.documents)]
+        numbers = {title: at for at, title in enumerate(dict.fromkeys(titles))}
+        return np.array([numbers[title] for title in titles])
 
     @cached_property
     def fingerprints(self) -> Array:

@@ -33,10 +33,22 @@ class Concepts:
     @cached_property
     def mentions(self) -> Mentions:
         """In the order of the text."""
-        found, concept_of = self.collection.use.index_mentions, np.full(self._terms.shape[1], -1)
-        concept_of[list(self.of_term)] = list(self.of_term.values())
-        found = Mentions(concept_of[found.phrases], found.starts, found.lengths).where(concept_of[found.phrases] >= 0)
-        return found.where(np.argsort(found.starts, kind="stable"))
+        found = self.collection.mentions
+        return Mentions(self.by_term[found.phrases], found.starts, found.lengths).where(
+            self.by_term[found.phrases] >= 0
+        )
+
+    @cached_property
+    def by_term(self) -> Array:
+        """As `of_term`, with -1 for the other terms."""
+        concepts = np.full(self._terms.shape[1], -1)
+        concepts[list(self.of_term)] = list(self.of_term.values())
+        return concepts
+
+    @cached_property
+    def mentioned(self) -> csr_array:
+        """Documents by concepts: ones, even for a mention in passing."""
+        return self.mentions.counts(self.collection.tokens, len(self.labels)).sign()
 
     @cached_property
     def counts(self) -> csr_array:
@@ -45,6 +57,10 @@ class Concepts:
         index.data /= self.collection.vocabulary.idf[index.indices]
         counts: csr_array = index @ self._terms.T
         return counts
+
+    @cached_property
+    def document_counts(self) -> Array:
+        return np.bincount(self.counts.indices, minlength=len(self.labels))
 
     @cached_property
     def in_sentences(self) -> csr_array:

@@ -24,7 +24,9 @@ def add_definitions(collection: Collection, labels: list[Label]) -> None:
     # The document that dwells on a term is the likeliest to be the one that introduces it.
     weight = np.asarray(collection.use.index[documents, found.phrases]) if len(start) else np.zeros(0)
     scores = levels + np.log1p(weight) - (end - start) / 40
-    is_fit = _stands_alone(collection, start, end) & ((levels > Defining.COPULA) | (weight > 0))
+    is_fit = _stands_alone(collection, start, end) & (
+        (levels > Defining.COPULA) | ((weight > 0) & (end - start > _FEWEST_TOKENS + 1))
+    )
     label_of = {term: label for label in labels for term in label.terms}
     for at in np.flatnonzero(is_fit)[np.argsort(-scores[is_fit], kind="stable")].tolist():
         label = label_of.get(int(found.phrases[at]))
@@ -43,7 +45,9 @@ def _stands_alone(collection: Collection, start: Array, end: Array) -> Array:
     # The full stop of "Dr." or "e.g." ends no sentence.
     abbreviation = tokens.of_forms(lambda form: "." in form[1:] or (len(form) < 3 and form.istitle()))
     next_token = np.minimum(end + 1, len(tokens) - 1)
-    is_whole = capital[start] & full_stop[end] & ~abbreviation[end - 1] & ~(full_stop[start - 1] & abbreviation[start - 2])
+    is_whole = (
+        capital[start] & full_stop[end] & ~abbreviation[end - 1] & ~(full_stop[start - 1] & abbreviation[start - 2])
+    )
     is_whole &= capital[next_token] | (tokens.roles[next_token] <= Tag.MARK)
     is_readable = (end - start >= _FEWEST_TOKENS) & (end - start <= _MOST_TOKENS)
     return np.asarray(is_whole & is_readable & (pointers[end] == pointers[start]))

@@ -21,7 +21,7 @@ class Draft:
         """The labels that keep the parents that they had."""
         for path in root.paths():
             self._add_topic(path)
-        self.homes = Homes(root, concepts.counts)
+        self.homes = Homes(root, concepts)
         self.home = {label.id: self.homes.of(at) for at, label in enumerate(concepts.labels)}
         for label in concepts.labels:
             if label.id not in self.labels:
@@ -29,7 +29,8 @@ class Draft:
 
     def _add_topic(self, path: list[Topic]) -> None:
         topic, collection = path[-1], self.concepts.collection
-        term = collection.term_of_key.get(topic.name.lower()) if topic.sense and not topic.id else topic.term
+        term = topic.terms[0] if len(topic.terms) == 1 else None
+        term = collection.term_of_key.get(topic.name.lower()) if topic.sense and not topic.id else term
         if term in self.concepts.of_term and topic.id in ("", self.concepts.labels[self.concepts.of_term[term]].id):
             label = self.concepts.labels[self.concepts.of_term[term]]
             label.synonyms = [n for n in [label.name, *label.synonyms] if n.casefold() != topic.name.casefold()]
@@ -48,10 +49,11 @@ class Draft:
         self.labels[label.id], self.top[label.id] = label, top
 
     def drop(self, ids: Iterable[str]) -> None:
-        """They must have no children."""
-        for id in list(ids):
-            del self.labels[id]
-            self.hierarchy.parents.pop(id, None)
+        gone = set(ids)
+        self.labels = {id: label for id, label in self.labels.items() if id not in gone}
+        for child, parents in list(self.hierarchy.parents.items()):
+            for parent in list(parents) if child in gone else gone.intersection(parents):
+                self.hierarchy.unlink(child, parent)
 
     def roots(self) -> list[Label]:
         """The concepts and groups that have no parent yet."""

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import combinations, product
 
 import numpy as np
 
@@ -12,7 +11,7 @@ from loregraph.taxonomy.draft import Draft
 from loregraph.taxonomy.group_names import LEAST_MEMBERS, GroupName, GroupNamer
 from loregraph.taxonomy.groups import MOST_CLUSTERED, Pair, metric_from, nested_clusters
 from loregraph.taxonomy.kinds import KindFinder
-from loregraph.taxonomy.pair_features import PairFeatures
+from loregraph.taxonomy.pair_features import NAMES, PairFeatures
 from loregraph.taxonomy.scheme import Basis, Edge, Label
 from loregraph.text.matrices import ones_at
 from loregraph.text.tokens import Array
@@ -23,18 +22,20 @@ _CONFIDENCE = {Basis.WORDNET: 0.75, Basis.PATTERN: 0.65}
 
 
 class Grouper:
-    def __init__(self, draft: Draft, kinds: KindFinder, decisions: Decisions) -> None:
+    def __init__(self, draft: Draft, kinds: KindFinder, decisions: Decisions, learns: bool) -> None:
         self._draft, self._concepts, self._decisions = draft, draft.concepts, decisions
-        self.features, self._namer = PairFeatures(draft.concepts), GroupNamer(draft.concepts, kinds)
+        self.features, self._namer = PairFeatures(draft.concepts), GroupNamer(draft.concepts, kinds.statements)
         self._inside = {id: [at] for id, at in draft.concepts.number.items()}
         """The concepts that stand for each label in distances."""
-        self._by_name = {name.casefold(): label for label in draft.labels.values() for name in (*label.synonyms, label.name)}
-        self.metric = self.learn_metric()
+        self._by_name = {
+            name.casefold(): label for label in draft.labels.values() for name in (*label.synonyms, label.name)
+        }
+        self._learns, self.metric = learns, metric.plain_metric(len(NAMES))
 
     def group(self) -> None:
         """Each level's groups train the metric for the next."""
         for level in range(_LEVELS):
-            self.metric = self.learn_metric() if level else self.metric
+            self.metric = self.learn_metric() if self._learns else self.metric
             by_top = defaultdict(list)
             for label in self._draft.roots():
                 if self._draft.top[label.id] and label.id in self._inside:
@@ -59,7 +60,12 @@ class Grouper:
         for links, apart in ((sorted(decisions.unlinked), True), (given, False)):
             for child, parent in links:
                 for sibling in children[parent][:_MOST_SIBLINGS]:
-                    if child in number and sibling in number and sibling != child and (sibling, parent) not in decisions.unlinked:
+                    if (
+                        child in number
+                        and sibling in number
+                        and sibling != child
+                        and (sibling, parent) not in decisions.unlinked
+                    ):
                         yield (number[child], number[sibling]), apart
         yield from (((number[a], number[b]), False) for a, b in decisions.merged.items() if a in number and b in number)
 

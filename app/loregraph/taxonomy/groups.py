@@ -1,8 +1,6 @@
 """Supervised hierarchical clustering of the concepts that no evidence gave a parent (Yang and Callan, 2008)."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from itertools import combinations
 
 import numpy as np
 

@@ -32,6 +32,11 @@ class Hierarchy:
             implied = {above for parent in parents for above in self.ancestors(parent)}
             yield from (edge for parent, edge in parents.items() if parent not in implied)
 
+    def reduce(self) -> None:
+        edges, self.parents = list(self.edges()), {}
+        for edge in edges:
+            self.parents.setdefault(edge.child, {})[edge.parent] = edge
+
     def children(self) -> dict[str, list[str]]:
         found = defaultdict(list)
         for edge in self.edges():

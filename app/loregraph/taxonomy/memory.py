@@ -9,9 +9,10 @@ from scipy.sparse import csr_array
 from loregraph.taxonomy import topics
 from loregraph.taxonomy.collection import Collection
 from loregraph.taxonomy.options import TaxonomySettings
-from loregraph.taxonomy.outline import leaf_size, regather
+from loregraph.taxonomy.outline import regather
 from loregraph.taxonomy.placement import place
 from loregraph.taxonomy.scheme import Scheme
+from loregraph.taxonomy.top_topics import leaf_size
 from loregraph.taxonomy.topics import Topic
 from loregraph.text.phrases import find
 from loregraph.text.tokens import Array
@@ -47,7 +48,9 @@ def continue_topics(former: Learned, fresh: Topic, collection: Collection, setti
     """The former tree with the new documents in it. Clusters of the `fresh` tree that are mostly new are added."""
     known = find(former.fingerprints, collection.fingerprints)
     seeds, is_new = np.where(known >= 0, former.seeds[known], -1), known < 0
-    newcomers = list(_new_subjects(fresh, is_new, settings.most_top_topics - len({p[0] for p in former.scheme.paths()})))
+    newcomers = list(
+        _new_subjects(fresh, is_new, settings.most_top_topics - len({p[0] for p in former.scheme.paths()}))
+    )
     for _, topic in newcomers:
         seeds[topic.members], is_new[topic.members] = -1, False
     root = _former_tree(former.scheme, seeds, collection)
@@ -65,7 +68,9 @@ def continue_topics(former: Learned, fresh: Topic, collection: Collection, setti
     for above, topic in newcomers:
         if topic.name.casefold() in names:
             topic.name, topic.sense = "", None
-        parent = root if above is fresh else max(root.children, key=lambda top: np.isin(top.members, above.members).sum())
+        parent = (
+            root if above is fresh else max(root.children, key=lambda top: np.isin(top.members, above.members).sum())
+        )
         if not parent.children:
             parent.children = [Topic(parent.members)]
         parent.children.append(topic)
@@ -95,7 +100,8 @@ def _former_tree(scheme: Scheme, seeds: Array, collection: Collection) -> Topic:
         for id in path:
             if id not in made:
                 label = labels[id]
-                made[id] = Topic(nobody, name=label.name, id=id, sense=label.sense, term=collection.term_of_id.get(id))
+                terms = [collection.term_of_id[id]] if id in collection.term_of_id else []
+                made[id] = Topic(nobody, name=label.name, id=id, sense=label.sense, terms=terms, is_field=True)
                 parent.children.append(made[id])
             parent = made[id]
         if rows_within[path[-1]] > 1:

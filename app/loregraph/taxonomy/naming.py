@@ -1,4 +1,6 @@
-"""Names topics after the concepts that best cover their documents."""
+"""Names topics as a subject index would: by what their documents announce in titles and openings."""
+
+from functools import cached_property
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -6,92 +8,185 @@ from scipy.sparse import csr_array
 from loregraph.taxonomy.concepts import Concepts
 from loregraph.taxonomy.topics import Topic
 from loregraph.text.grammar import grammar
-from loregraph.text.matrices import row_of_cells
+from loregraph.text.lexical_kinds import Category, kinds_of
+from loregraph.text.matrices import row_of_cells, unit
 from loregraph.text.tokens import Array
+from loregraph.text.wordnet import wordnet
 
-_CANDIDATES = 12
-_SECOND_TERM_GAIN = 1.2
-_LEAST_SUBTOPIC_FIT = 0.25
-"""A subtopic that no name describes even this well is left out, and its documents go to its parent."""
-_LEAST_COVER = 0.3
+_CANDIDATES = 40
+_OPENING = 120
+"""Tokens."""
+_FIELD_OF_STUDY = "05996646"
+_THINGS_AND_PEOPLE = (Category.ARTIFACT, Category.PERSON)
+_LEAST_COVER = 0.45
+_LEAST_OWN = 0.2
+"""Of a name's use, what must be within a subtopic."""
+_CENTRAL = 0.6
+_SECOND_NAME_LAG = 1.2
 
 
 class TopicNamer:
     """No term names two topics, so name the broad ones first."""
 
     def __init__(self, concepts: Concepts) -> None:
-        collection = concepts.collection
-        self._vocabulary = vocabulary = collection.vocabulary
-        size = len(vocabulary.keys)
-        own_term = np.arange(size)
-        self._headings = list(vocabulary.headings)
-        self._quality = vocabulary.salience.astype(np.float64) ** 0.12 * 0.3
-        for at, label in enumerate(concepts.labels):
-            own_term[label.terms] = own = label.terms[0]
-            named = [term for term in label.terms if vocabulary.names[term] == label.name]
-            self._headings[own] = vocabulary.headings[named[0]] if named else label.name
-            self._quality[own] = vocabulary.salience[label.terms].max() ** 0.12 * (0.8 if concepts.is_name(at) else 1)
-        self._is_concept = np.isin(np.arange(size), [label.terms[0] for label in concepts.labels])
-        with_synonyms = csr_array((np.ones(size, np.float32), own_term, np.arange(size + 1)), shape=(size, size))
-        self._in_titles = (collection.use.in_titles(collection.tokens) @ with_synonyms).sign()
+        self._collection = collection = concepts.collection
+        self._vocabulary, use, tokens = collection.vocabulary, collection.use, collection.tokens
+        self._label_of = {label.terms[0]: label for label in concepts.labels}
+        self._is_name = {label.terms[0] for at, label in enumerate(concepts.labels) if concepts.is_name(at)}
+        size = len(self._vocabulary.keys)
+        self._own_term = own_term = np.arange(size)
+        for own, label in self._label_of.items():
+            own_term[label.terms] = own
+        with_synonyms = csr_array(
+            (self._vocabulary.indexed.astype(np.float32), own_term, np.arange(size + 1)), shape=(size, size)
+        )
+        early = (
+            use.index_mentions.starts - tokens.starts[1::2][tokens.document_of(use.index_mentions.starts)] < _OPENING
+        )
+        self._mentioned = (use.vectors @ with_synonyms).sign()
+        self._in_titles = (use.in_titles(tokens) @ with_synonyms).sign()
+        self._in_openings = (use.index_mentions.where(early).counts(tokens, size) @ with_synonyms).sign()
         # A document counts for a term by how near the term comes to being its main one.
-        self._prominence = index = collection.use.index @ with_synonyms
+        self._prominence = index = use.index @ with_synonyms
         index.data = np.sqrt(index.data / index.max(axis=1).toarray().ravel()[row_of_cells(index)])
-        self._totals = index.sum(axis=0)
+        self._totals = index.sum(axis=0) + 0.01
         self._taken: set[str] = set()
-        self._terms_of: dict[Topic, list[int]] = {}
 
     def reserve(self, name: str) -> None:
         self._taken.add(name.casefold())
 
     def release(self, topic: Topic) -> None:
-        self._taken -= {self._headings[term].casefold() for term in self._terms_of.pop(topic)}
-        topic.name, topic.term = "", None
+        self._taken -= {self._heading(term).casefold() for term in topic.terms}
+        topic.name, topic.terms, topic.is_field = "", [], False
+
+    def best_term(self, topic: Topic) -> int | None:
+        return next(iter(self._ranked(topic, is_top=True)[0]), None)
+
+    def aptness(self, topic: Topic) -> float:
+        """How much its documents are about the best name for it, from 0 to 1."""
+        term = self.best_term(topic)
+        return (
+            0
+            if term is None
+            else 1
+            if self._is_field(term)
+            else float(self._prominence[topic.members][:, [term]].mean())
+        )
+
+    def includes(self, topic: Topic, subtopic: Topic) -> bool:
+        """Whether the subtopic's documents use the topic's name far more than others do."""
+        uses = self._prominence[:, topic.terms].max(axis=1).toarray().ravel()
+        return bool(uses[subtopic.members].mean() >= 0.25 + uses.mean())
+
+    def heads(self, topic: Topic) -> list[int]:
+        """The terms that its name is a kind of."""
+        found = self._collection.heads(topic.terms[0]) if len(topic.terms) == 1 else []
+        return [int(self._own_term[head]) for head in found]
 
     def name(self, topic: Topic, is_top: bool) -> None:
-        """Leaves the name empty if no free term fits."""
-        keys, size = self._vocabulary.keys, len(topic.members)
-        rows = self._prominence[topic.members]
-        inside = rows.sum(axis=0)
-        quality = self._quality * (1 + np.sqrt(self._in_titles[topic.members].sum(axis=0) / size))
-        fits = _fit(inside, self._totals, size)
-        recurring = np.bincount(rows.indices, minlength=len(fits)) >= max(2, size / 8)
-        scores = fits * quality * np.where(recurring & self._is_concept, 1, 0.1 * is_top)
-        used = np.flatnonzero(scores)
-        ranked = used[np.argsort(-scores[used], kind="stable")][: 5 * _CANDIDATES].tolist()
-        free = [term for term in ranked if not self._is_taken(term)][:_CANDIDATES]
-        if not free:
+        """A subtopic stays without a name if no free concept describes it."""
+        terms, scores = self._ranked(topic, is_top)
+        if not terms:
             return
-        first, columns = free[0], rows[:, free].toarray()
-        covered = np.maximum(columns, columns[:, :1]).sum(axis=0)
-        strays = self._totals[free] - inside[free] + self._totals[first] - inside[first]
-        paired_fits = _fit(covered, covered + strays, size)
-        paired = paired_fits * np.sqrt(quality[free] * quality[first]) * recurring[free]
-        paired[[bool(set(keys[term].split()) & set(keys[first].split())) for term in free]] = 0
-        terms, fit = [first], fits[first]
-        if paired.max() > _SECOND_TERM_GAIN * scores[first]:
-            terms, fit = [first, free[int(paired.argmax())]], paired_fits[paired.argmax()] / _SECOND_TERM_GAIN
-        if is_top or fit >= _LEAST_SUBTOPIC_FIT:
+        mentioned = self._mentioned[topic.members][:, terms].toarray() > 0
+        prominent = self._prominence[topic.members][:, terms].toarray() >= 0.5
+        chosen, cover = [terms[0]], mentioned[:, 0].mean()
+        if not self._is_field(terms[0]) and (is_top or not topic.children):
+            # A second name is for a part of the topic that the first is not about.
+            adds = (prominent & ~prominent[:, :1]).mean(axis=0) >= 0.25
+            adds &= (scores >= scores[0] - _SECOND_NAME_LAG) & (prominent[:, 0].mean() < 0.6)
+            words = set(self._vocabulary.keys[terms[0]].split())
+            for at in np.flatnonzero(adds).tolist():
+                if words.isdisjoint(self._vocabulary.keys[terms[at]].split()):
+                    chosen, cover = [terms[0], terms[at]], 0.85 * (mentioned[:, 0] | mentioned[:, at]).mean()
+                    break
+        # One thread, whose messages all have its title, is no topic.
+        voices = len(set(self._collection.voices[topic.members[mentioned[:, 0]]].tolist()))
+        if is_top or self._is_field(terms[0]) or (cover >= _LEAST_COVER and voices >= min(3, len(topic.members) / 2)):
             conjunction = grammar(self._vocabulary.language).conjunctions[0]
-            topic.name = capitalised(f" {conjunction} ".join(self._headings[term] for term in terms))
-            topic.term, self._terms_of[topic] = first if len(terms) == 1 else None, terms
-            self._taken.update(self._headings[term].casefold() for term in terms)
-
-    def _is_taken(self, term: int) -> bool:
-        return not self._taken.isdisjoint((self._headings[term].casefold(), self._vocabulary.names[term].casefold()))
+            topic.name = _capitalised(f" {conjunction} ".join(map(self._heading, chosen)))
+            topic.terms, topic.is_field = chosen, self._is_field(chosen[0])
+            self._taken.update(self._heading(term).casefold() for term in chosen)
 
     def covers(self, topic: Topic, subtopic: Topic) -> bool:
         """Whether the topic's name holds for the subtopic's documents too."""
-        if topic not in self._terms_of:
-            return True
-        prominence = self._prominence[subtopic.members][:, self._terms_of[topic]].toarray().max(axis=1)
-        return bool(prominence.mean() >= _LEAST_COVER)
+        if topic.is_field:
+            return bool(self._centrality(subtopic, topic.terms)[0] >= _CENTRAL - 0.1)
+        announced = (self._in_titles[subtopic.members][:, topic.terms].sum(axis=1) > 0).mean()
+        return bool(self._prominence[subtopic.members][:, topic.terms].max(axis=1).mean() + announced >= 0.55)
+
+    def _ranked(self, topic: Topic, is_top: bool) -> tuple[list[int], Array]:
+        size = len(topic.members)
+        prominence, mentioned, titled, opened = (
+            matrix[topic.members].sum(axis=0)
+            for matrix in (self._prominence, self._mentioned, self._in_titles, self._in_openings)
+        )
+        used = np.flatnonzero(mentioned >= min(2, size))
+        rough = (prominence[used] + titled[used]) / (2 * size + self._totals[used])
+        terms = used[np.argsort(-rough, kind="stable")[:_CANDIDATES]].tolist()
+        terms += [term for term in self._fields if term not in terms and mentioned[term] >= max(3, size / 6)]
+        terms = [term for term in terms if not self._is_taken(term) and (is_top or self._may_name(term))]
+        central, own = self._centrality(topic, terms), prominence[terms] / self._totals[terms]
+        is_field = np.array([self._is_field(term) for term in terms], bool)
+        scores = (
+            0.7 * np.log(prominence[terms] / size + 0.03)
+            + 0.9 * np.log(mentioned[terms] / size)
+            + 0.3 * np.log(own + 0.03)
+        )
+        scores += 2.5 * np.sqrt(titled[terms] / size) + 1.5 * np.sqrt(opened[terms] / size) + central
+        scores += np.array([self._heading_quality(term) for term in terms]) + is_field * (2 + bool(topic.children))
+        is_fit = np.where(is_field, (central >= _CENTRAL + 0.1) & (own >= 0.4), is_top | (own >= _LEAST_OWN))
+        order = [at for at in np.argsort(-scores, kind="stable").tolist() if is_fit[at]]
+        return [terms[at] for at in order], scores[order]
+
+    def _centrality(self, topic: Topic, terms: list[int]) -> Array:
+        centre = self._collection.points[topic.members].mean(axis=0, keepdims=True) - self._centre
+        return np.asarray(self._collection.term_points[terms] @ unit(centre)[0])
+
+    @cached_property
+    def _centre(self) -> Array:
+        return np.asarray(self._collection.points.mean(axis=0))
+
+    def _heading_quality(self, term: int) -> float:
+        """Processes and systems make better headings than things and people, and plain words than ambiguous ones."""
+        key, senses = self._vocabulary.keys[term], self._collection.senses
+        quality = 1.0 * self._vocabulary.names[term].endswith(tuple(grammar(self._vocabulary.language).subject_endings))
+        quality += 0.3 * (" " in key) - 0.6 * np.log1p(max(len(senses.candidates(term)), 1))
+        is_thing = (sense := senses.sense(term)) and wordnet().synset(sense).lexicographer_file in _THINGS_AND_PEOPLE
+        return float(quality - 0.5 * bool(is_thing) - 2 * (not self._may_name(term)))
+
+    def _may_name(self, term: int) -> bool:
+        return term in self._label_of or self._is_field(term)
+
+    def _is_field(self, term: int) -> bool:
+        return term in self._fields
+
+    @cached_property
+    def _fields(self) -> dict[int, None]:
+        """The index terms that name a field of study."""
+        if not self._collection.is_english:
+            return {}
+        senses, indexed = self._collection.senses, self._vocabulary.indexed
+        found = ((term, field) for field in kinds_of(_FIELD_OF_STUDY) for term in senses.terms_of(field))
+        return dict.fromkeys(
+            term
+            for term, field in found
+            if indexed[term]
+            and self._vocabulary.keys[term].endswith(("ics", "y", "ism", "science"))
+            and senses.sense(term) == field
+        )
+
+    def _heading(self, term: int) -> str:
+        label, names = self._label_of.get(term), self._vocabulary.names
+        if label is None:
+            return self._vocabulary.headings[term]
+        named = [at for at in label.terms if names[at] == label.name and term not in self._is_name]
+        return self._vocabulary.headings[named[0]] if named else label.name
+
+    def _is_taken(self, term: int) -> bool:
+        name = self._label_of[term].name if term in self._label_of else self._vocabulary.names[term]
+        return not self._taken.isdisjoint((self._heading(term).casefold(), name.casefold()))
 
 
-def _fit(inside: Array, everywhere: Array, size: int) -> Array:
-    """The F-measure of a term as a query for the topic, with recall counting more."""
-    return np.asarray(3 * inside / (2 * size + everywhere))
-
-
-def capitalised(name: str) -> str:
+def _capitalised(name: str) -> str:
     return name[0].upper() + name[1:] if name.split()[0].islower() else name

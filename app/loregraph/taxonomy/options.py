@@ -14,6 +14,7 @@ class TaxonomySettings(Settings):
     depth: int = Field(3, ge=1)
     items_per_topic: int | None = Field(None, ge=2)
     most_concepts: int | None = Field(None, ge=0)
-    most_children: int = Field(60, ge=10)
+    most_children: int = Field(50, ge=10)
     subsumption: float = Field(0.8, gt=0, le=1)
     evidence: list[Source] = ["head noun", "WordNet", "pattern", "subsumption", "inclusion", "cluster"]  # noqa: RUF012
+    learn_metric: bool = True

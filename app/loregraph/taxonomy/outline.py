@@ -7,7 +7,6 @@ from scipy.sparse import csr_array, vstack
 
 from loregraph.taxonomy import topics
 from loregraph.taxonomy.collection import Collection
-from loregraph.taxonomy.disciplines import Discipline, Disciplines
 from loregraph.taxonomy.naming import TopicNamer
 from loregraph.taxonomy.options import TaxonomySettings
 from loregraph.taxonomy.placement import place
@@ -29,22 +28,6 @@ class Outline:
     """For each document, the row that was learned from it, or -1."""
 
 
-def cluster_topics(collection: Collection, settings: TaxonomySettings) -> Topic:
-    """A tree in which only the disciplines have names yet."""
-    vectors, points = collection.use.vectors, collection.points
-    root = Topic(np.flatnonzero(np.diff(vectors.indptr)))
-    root.children = [Topic(members) for members in topics.top_clusters(points, root.members, settings.most_top_topics)]
-    if collection.is_english:
-        _name_by_discipline(root, Disciplines(collection.vocabulary.keys, collection.senses), vectors)
-    for top in root.children:
-        topics.subdivide(top, points, leaf_size(settings, len(root.members)), settings.depth - 1)
-    return root
-
-
-def leaf_size(settings: TaxonomySettings, document_count: int) -> float:
-    return settings.items_per_topic or max(4, document_count**0.5 / 3.5)
-
-
 def settle_outline(root: Topic, collection: Collection, settings: TaxonomySettings, namer: TopicNamer) -> Outline:
     """Gives the tree its weights and the names that it lacks."""
     vectors = collection.use.vectors
@@ -58,12 +41,13 @@ def settle_outline(root: Topic, collection: Collection, settings: TaxonomySettin
     for path in root.paths():
         for part in (path[-1].name, *path[-1].name.split(" and ")):
             namer.reserve(part)
-    for top in root.children:
-        if not top.name:
-            namer.name(top, is_top=True)
-    _name_below(root.children, namer, settings.most_children // 2)
+    new_tops = [top for top in root.children if not top.name]
+    for top in new_tops:
+        namer.name(top, is_top=True)
+    _name_below(root.children, namer, 2 * settings.most_children // 3)
     holder = {path[-1]: path[-1] for path in paths}
     _dissolve_unnamed(root, holder)
+    _rehome(root, new_tops, namer, settings.most_top_topics - 1, holder)
 
     used = [at for at, path in enumerate(paths) if len(path[-1].members) and holder[path[-1]] is not root]
     seeds = np.full(vectors.shape[0], -1, np.int32)
@@ -75,6 +59,30 @@ def settle_outline(root: Topic, collection: Collection, settings: TaxonomySettin
         name = grammar(collection.vocabulary.language).miscellaneous
         _add_remainder(outline, Topic(unplaced, name=name), settings.most_top_topics)
     return outline
+
+
+def _rehome(root: Topic, tops: list[Topic], namer: TopicNamer, room: int, holder: dict[Topic, Topic]) -> None:
+    """Where a top topic is named after a term, its subtopics must have to do with that term.
+
+    One that does not goes under the top topic that it is a kind of, or to the top, or if small is given up.
+    """
+    named = [top for top in tops if top.terms and not top.is_field]
+    by_term = {top.terms[0]: top for top in named if len(top.terms) == 1}
+    for top, child in sorted(
+        ((top, child) for top in named for child in top.children), key=lambda p: -len(p[1].members)
+    ):
+        kind_of = next(filter(None, map(by_term.get, namer.heads(child))), None)
+        if kind_of is top or (kind_of is None and namer.includes(top, child)):
+            continue
+        top.children.remove(child)
+        if kind_of or (len(root.children) < room and len(child.members) >= max(4, len(root.members) / 100)):
+            (kind_of or root).children.append(child)
+            top.members = np.setdiff1d(top.members, child.members)
+            (kind_of or root).members = np.union1d((kind_of or root).members, child.members)
+        else:
+            within = {child, *(path[-1] for path in child.paths())}
+            holder |= {leaf: top for leaf, held_by in holder.items() if held_by in within}
+    root.children = [top for top in root.children if len(top.members)]
 
 
 def _add_remainder(outline: Outline, remainder: Topic, most_top: int) -> None:
@@ -109,29 +117,6 @@ def _name_below(parents: list[Topic], namer: TopicNamer, most_subtopics: int) ->
                     parent.children.remove(topic)
     if below := [child for parent in parents for child in parent.children if child.children]:
         _name_below(below, namer, most_subtopics)
-
-
-def _name_by_discipline(root: Topic, disciplines: Disciplines, vectors: csr_array) -> None:
-    """Clusters of one discipline become one topic, unless the collection is mostly about that discipline."""
-    found = disciplines.of_clusters(topics.membership(root.children, vectors.shape[0]) @ vectors)
-    groups: dict[Discipline, list[int]] = {}
-    for at, names in enumerate(found):
-        if names:
-            groups.setdefault(names[0], []).append(at)
-    tops = [top for top, names in zip(root.children, found, strict=True) if not names]
-    if sum(len(top.members) for top in tops) > len(root.members) / 2:
-        return  # not a collection that is divided by discipline, so the few matches are likely to be accidents
-    leading = set(groups)
-    for discipline, group in groups.items():
-        members = np.sort(np.concatenate([root.children[at].members for at in group]))
-        if len(group) > 1 and len(members) > 0.7 * len(root.members):
-            tops += [root.children[at] for at in group]
-        elif len(group) == 1 and (second := [name for name in found[group[0]] if name not in leading]):
-            leading.add(second[0])
-            tops.append(Topic(members, name=f"{discipline.name} and {second[0].name.lower()}"))
-        else:
-            tops.append(Topic(members, name=discipline.name, sense=discipline.sense))
-    root.children = sorted(tops, key=lambda top: len(top.members), reverse=True)
 
 
 def regather(topic: Topic) -> None:

@@ -8,7 +8,6 @@ from scipy.sparse import csr_array
 from loregraph.taxonomy.concepts import Concepts
 from loregraph.text.grammar import grammar
 from loregraph.text.matrices import ones_at, row_of_cells, unit_rows
-from loregraph.text.phrases import spell_names
 from loregraph.text.tokens import Array
 from loregraph.text.wordnet import wordnet
 
@@ -60,13 +59,8 @@ class PairFeatures:
 
     def _lists(self) -> csr_array:
         """Each concept and those that stand beside it, with only a comma or a conjunction between."""
-        found, collection = self._concepts.mentions, self._concepts.collection
-        language, size = collection.vocabulary.language, len(self._concepts.labels)
-        joins = spell_names([",", *grammar(language).conjunctions], language)[:, 0]
-        ends, starts = (found.starts + found.lengths)[:-1], found.starts[1:]
-        listed = (starts > ends) & (starts <= ends + 2)
-        listed &= np.isin(collection.tokens.keys[ends], joins) & np.isin(collection.tokens.keys[starts - 1], joins)
-        cells = (found.phrases[:-1][listed], found.phrases[1:][listed])
+        pairs = self._concepts.by_term[np.array(self._concepts.collection.coordinated(commas=True))]
+        cells, size = tuple(pairs[:, (pairs >= 0).all(axis=0)]), len(self._concepts.labels)
         beside = csr_array((np.ones(len(cells[0]), np.float32), cells), shape=(size, size))
         return unit_rows((beside + beside.T + ones_at([[at] for at in range(size)], size)).sqrt().tocsr())
 

@@ -18,7 +18,12 @@ _BEST_FOUR = np.array([0.4, 0.3, 0.2, 0.1])
 class SenseChooser:
     def __init__(self, vocabulary: Vocabulary, term_of_key: dict[str, int], term_points: Array) -> None:
         self._english = vocabulary.language == ENGLISH
-        self._names, self._keys, self._term_of, self._points = vocabulary.names, vocabulary.keys, term_of_key, term_points
+        self._names, self._keys, self._term_of, self._points = (
+            vocabulary.names,
+            vocabulary.keys,
+            term_of_key,
+            term_points,
+        )
         self._nouns = wordnet()
         self._chosen: dict[int, str | None] = {}
         self._terms_in: dict[str, list[int]] = {}

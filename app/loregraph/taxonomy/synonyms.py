@@ -5,12 +5,16 @@ from collections.abc import Container, Iterable, Iterator
 
 from loregraph.taxonomy.collection import Collection
 from loregraph.taxonomy.scheme import Label
+from loregraph.text.lexical_kinds import Category
+from loregraph.text.vocabulary import Vocabulary
 from loregraph.text.wordnet import wordnet
+from loregraph.text.words import analyse_word
 
 _ALIKE_AS_ACRONYM = 0.3
 _ALIKE_AS_SYNONYM = 0.5
 """The least cosines between two terms' documents. Words that share one sense often have others."""
 _ONE_BEARER = 0.8
+_SHARED_FRAMES = 2
 
 
 def merge_synonyms(collection: Collection, terms: Iterable[int], former_ids: Container[str]) -> list[Label]:
@@ -26,6 +30,7 @@ def merge_synonyms(collection: Collection, terms: Iterable[int], former_ids: Con
 
     join(_variants(collection))
     join(_shared_senses(collection, wanted))
+    join(_interchangeable(collection, wanted))
     join(_short_names(collection, wanted))
     join(_phrases_with_synonyms(collection, wanted, groups))
     merged = {min(groups[term]): groups[term] for term in wanted}
@@ -38,7 +43,9 @@ def _likeness(collection: Collection, one: int, other: int) -> float:
 
 
 def _is_acronym(name: str) -> bool:
-    return " " not in name and sum(letter.isupper() or letter.isdigit() for letter in name) > max(1, len(name) / 2 - 0.5)
+    return " " not in name and sum(letter.isupper() or letter.isdigit() for letter in name) > max(
+        1, len(name) / 2 - 0.5
+    )
 
 
 def _variants(collection: Collection) -> Iterator[tuple[int, int]]:
@@ -55,9 +62,36 @@ def _shared_senses(collection: Collection, wanted: Iterable[int]) -> Iterator[tu
             if other != term and other in collection.term_ids and senses.sense(other) == sense:
                 meanings = [senses.candidates(at) for at in (term, other)]
                 is_plain = all(len(found) == 1 for found in meanings)
-                is_usual = all(found[0].offset == sense or len(found) <= 3 for found in meanings)
-                if is_plain or (is_usual and _likeness(collection, term, other) >= _ALIKE_AS_SYNONYM):
+                leeway = 1 if collection.vocabulary.vouched[[term, other]].all() else 3
+                is_usual = all(found[0].offset == sense or len(found) <= leeway for found in meanings)
+                is_alike = is_plain or (is_usual and _likeness(collection, term, other) >= _ALIKE_AS_SYNONYM)
+                if is_alike and not collection.are_contrasted(term, other):
                     yield term, other
+
+
+def _interchangeable(collection: Collection, wanted: dict[int, None]) -> Iterator[tuple[int, int]]:
+    """Words that take each other's place in phrases, and share a sense or are clipped: "mod" and "moderator"."""
+    keys, names, senses = collection.vocabulary.keys, collection.vocabulary.names, collection.senses
+    frames = defaultdict(set)
+    for key in keys:
+        words = key.split()
+        for at, word in enumerate(words if len(words) > 1 else ()):
+            frames[word].add((*words[:at], "", *words[at + 1 :]))
+    words = [term for term in wanted if len(frames.get(keys[term], ())) >= _SHARED_FRAMES and names[term].islower()]
+    for term in words:
+        others = {other for sense in senses.candidates(term)[:2] for other in senses.terms_of(sense.offset)}
+        others = {other for other in others if len(senses.candidates(other)) <= 2 >= len(senses.candidates(term))}
+        if len(keys[term]) == 3 and not wordnet().uses(keys[term]) and collection.is_english:
+            others.update(other for other in words if keys[other].startswith(keys[term]) and len(keys[other]) > 6)
+        shared = {other: len(frames[keys[term]] & frames[keys[other]]) for other in sorted(others - {term})}
+        best = max(shared, key=shared.__getitem__, default=None)
+        if (
+            best in wanted
+            and best is not None
+            and shared[best] >= _SHARED_FRAMES
+            and not collection.are_contrasted(term, best)
+        ):
+            yield term, best
 
 
 def _short_names(collection: Collection, wanted: Iterable[int]) -> Iterator[tuple[int, int]]:
@@ -82,11 +116,8 @@ def _is_common_noun(name: str) -> bool:
 
 def _may_be_a_person(collection: Collection, term: int) -> bool:
     if sense := collection.senses.sense(term):
-        return wordnet().synset(sense).lexicographer_file == PEOPLE
+        return wordnet().synset(sense).lexicographer_file == Category.PERSON
     return not _is_common_noun(collection.vocabulary.names[term].split()[0])
-
-
-PEOPLE = 18
 
 
 def _phrases_with_synonyms(
@@ -104,6 +135,10 @@ def _phrases_with_synonyms(
     return found
 
 
+def _is_misspelt(vocabulary: Vocabulary, term: int) -> bool:
+    return any(analyse_word(word, vocabulary.language).is_strange for word in vocabulary.keys[term].split())
+
+
 def _label(collection: Collection, group: list[int], former_ids: Container[str], long_forms: dict[int, str]) -> Label:
     vocabulary, uses, senses = collection.vocabulary, collection.uses, collection.senses
     names = vocabulary.names
@@ -112,7 +147,14 @@ def _label(collection: Collection, group: list[int], former_ids: Container[str],
         """A subject index spells out acronyms and people's names, short of "deoxyribonucleic acid"."""
         if _is_acronym(names[term]):
             return float(uses[term] * (0.1 if senses.sense(term) else 0.001))
-        return float(uses[term] * (100 if names[term].istitle() and " " in names[term] else 1))
+        is_clipped = any(
+            names[other].startswith(names[term]) and len(names[term]) == 3 < len(names[other]) for other in group
+        )
+        return float(
+            uses[term]
+            * (5 if senses.candidates(term) else 0.05 if _is_misspelt(vocabulary, term) else 1)
+            * (100 if names[term].istitle() and " " in names[term] else 0.1 if is_clipped else 1)
+        )
 
     by_fitness = sorted(group, key=lambda term: (-fitness(term), term))
     own = next((term for term in by_fitness if collection.term_ids[term] in former_ids), by_fitness[0])

@@ -16,6 +16,7 @@ _LARGEST_SAMPLE = 3000
 _NEIGHBOURS = 10
 _MOST_SUBTOPICS = 12
 _TERMS_PER_RULE = 400
+_SEPARATE = 0.65
 
 
 @dataclass(eq=False)
@@ -26,8 +27,10 @@ class Topic:
     id: str = ""
     sense: str | None = None
     """The WordNet discipline that it is named after."""
-    term: int | None = None
-    """The term that it is named after, if one is enough."""
+    terms: list[int] = field(default_factory=list)
+    """The one or two that it is named after."""
+    is_field: bool = False
+    """Whether its name is a field of study, which its documents need not mention."""
 
     def paths(self) -> Iterator[list["Topic"]]:
         """The way down to each topic below this one, parents first."""
@@ -99,6 +102,17 @@ def _settle(own: Array, members: Array, sample: Array, labels: Array) -> list[Ar
         sample, labels = own, (own @ centres.T).argmax(axis=1)
     clusters = [members[labels == label] for label in np.unique(labels)]
     return sorted(clusters, key=len, reverse=True)
+
+
+def are_separate(tops: list[Topic], vectors: csr_array) -> bool:
+    """Whether they are subjects with vocabularies of their own, in which one word may mean different things."""
+    if 2 * sum(top.is_field and len(top.members) for top in tops) > vectors.shape[0]:
+        return True
+    uses = (membership(tops, vectors.shape[0]) @ vectors).toarray()[
+        :, np.bincount(vectors.indices, minlength=vectors.shape[1]) > 2
+    ]
+    by_chance = max(len(top.members) for top in tops) / vectors.shape[0]
+    return bool(uses.max(axis=0).sum() >= (by_chance + _SEPARATE * (1 - by_chance)) * uses.sum())
 
 
 def membership(topics: list[Topic], document_count: int) -> csr_array:

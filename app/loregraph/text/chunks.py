@@ -7,7 +7,7 @@ import numpy as np
 
 from loregraph.text.grammar import grammar
 from loregraph.text.phrases import Mentions, extend, hashes_at
-from loregraph.text.tokens import Array, Tokens
+from loregraph.text.tokens import Tokens
 from loregraph.text.words import Tag, hash_of
 
 LONGEST_PHRASE = 4

@@ -63,9 +63,13 @@ class Evidence:
 
     @cached_property
     def beside_numbers(self) -> Array:
-        """After one as a unit is, or before one as in "Figure 3"."""
+        """After one as a unit is, or before one as in "Figure 3"; or after the signs that open markup."""
+        markup = self._tokens.of_forms(lambda form: form in "/\\<{&#^")
         numbers, mentions = self._tokens.of_forms(lambda form: form[0].isdigit()), self._mentions
-        return np.maximum(self._share(numbers[mentions.starts - 1]), self._share(numbers[mentions.starts + mentions.lengths]))
+        return np.maximum(
+            self._share((numbers | markup)[mentions.starts - 1]),
+            self._share(numbers[mentions.starts + mentions.lengths]),
+        )
 
     @cached_property
     def in_parentheses(self) -> Array:
@@ -78,6 +82,19 @@ class Evidence:
         line_start = np.maximum.accumulate(np.where(line_ends[marks], np.arange(len(marks)), 0))
         inside = np.append(depth > depth[line_start], False)
         return self._share(inside[np.searchsorted(marks, self._mentions.starts) - 1])
+
+    @cached_property
+    def fixed_neighbour(self) -> Array:
+        """Beside one and the same word, as a fragment is: "capita" after "per"."""
+        tokens, mentions, examples, shares = self._tokens, self._mentions, self._examples, []
+        for places, usual in (
+            (mentions.starts - 1, examples.starts - 1),
+            (mentions.starts + mentions.lengths, examples.starts + examples.lengths),
+        ):
+            is_word = (tokens.roles[usual] > Tag.MARK) & (tokens.roles[usual] != Tag.ARTICLE)
+            same = self._tally(tokens.keys[places] == tokens.keys[usual][mentions.phrases])
+            shares.append(is_word * same / (self.uses + 0.6))
+        return np.asarray(np.maximum(*shares))
 
     @cached_property
     def abbreviated(self) -> Array:
@@ -100,11 +117,13 @@ class Evidence:
         after_degree = np.flatnonzero(np.isin(tokens.keys, self._keys(known.degree))) + 1
         graded = np.bincount(self._word_at(after_degree), minlength=len(self._word_uses))
         loose = (graded >= 2) & (graded > 0.02 * self._word_uses)
-        loose |= np.isin(self._words[0], self._keys(known.vague))
         outer = examples.starts + (examples.lengths - 1) * self._head_first
-        is_loose = loose[self._word_at(outer)] & (tokens.roles[outer] != Tag.NOUN) & (examples.lengths > 1)
+        is_loose = loose[self._word_at(outer)] & (tokens.roles[outer] != Tag.NOUN)
+        is_loose = (is_loose | np.isin(tokens.keys[outer], self._keys(known.vague))) & (examples.lengths > 1)
         empty = np.isin(tokens.keys[examples.starts], self._keys(known.empty))
-        return np.asarray(is_loose | (empty & ((tokens.roles[examples.starts + 1] == Tag.OF) | (examples.lengths == 1))))
+        return np.asarray(
+            is_loose | (empty & ((tokens.roles[examples.starts + 1] == Tag.OF) | (examples.lengths == 1)))
+        )
 
     @cached_property
     def opens_with_verb(self) -> Array:
@@ -120,7 +139,9 @@ class Evidence:
         """How often it is used as a verb, or a verb and its object, would be: after "to", or before an article."""
         tokens, mentions = self._tokens, self._mentions
         verb_before = np.isin(tokens.keys, self._keys(grammar(self._language).before_verbs))
-        return self._share(verb_before[mentions.starts - 1] | (tokens.roles[mentions.starts + mentions.lengths] == Tag.ARTICLE))
+        return self._share(
+            verb_before[mentions.starts - 1] | (tokens.roles[mentions.starts + mentions.lengths] == Tag.ARTICLE)
+        )
 
     def _keys(self, words: list[str]) -> Array:
         return spell_names(words, self._language)[:, 0]

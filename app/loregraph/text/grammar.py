@@ -20,6 +20,7 @@ class Grammar:
     before_verbs: list[str] = field(default_factory=list)
     vague: list[str] = field(default_factory=list)
     empty: list[str] = field(default_factory=list)
+    subject_endings: list[str] = field(default_factory=list)
     pointing: list[str] = field(default_factory=list)
     definitions: dict[str, list[str]] = field(default_factory=dict)
     kinds: dict[str, list[str]] = field(default_factory=dict)

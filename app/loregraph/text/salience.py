@@ -6,6 +6,7 @@ import numpy as np
 
 from loregraph.text.cues import Defining
 from loregraph.text.evidence import Evidence
+from loregraph.text.lexical_kinds import kinds_of
 from loregraph.text.tokens import Array
 from loregraph.text.wordnet import wordnet
 
@@ -32,9 +33,13 @@ def least_documents(total: int) -> int:
 def judge(evidence: Evidence, names: list[str], keys: list[str], english: bool) -> Judgement:
     entries = _Entries(names, keys, english)
     is_phrase, total = evidence.lengths > 1, evidence.document_count
-    definitions = sum(weight * np.sqrt(np.minimum(evidence.defined[at], 2)) for at, weight in _DEFINITION_WEIGHTS.items())
+    definitions = sum(
+        weight * np.sqrt(np.minimum(evidence.defined[at], 2)) for at, weight in _DEFINITION_WEIGHTS.items()
+    )
     definitions += 0.4 * (evidence.abbreviated > 0)
-    is_loose = (evidence.loosely_modified | evidence.opens_with_verb | entries.ends_with_verb) & ~entries.is_compound
+    is_loose = (
+        evidence.loosely_modified | evidence.opens_with_verb | entries.ends_with_verb | entries.is_described
+    ) & ~entries.is_compound
     # In a short message, "the problem is the …" and the words of a title come too easily to vouch for much.
     is_defined = definitions >= 0.6 + 0.35 * (is_loose | (entries.uses > 20))
     vouched = is_defined | ((evidence.titles >= 0.99) & ~is_loose)
@@ -62,9 +67,12 @@ def judge(evidence: Evidence, names: list[str], keys: list[str], english: bool) 
     scores *= np.where(is_unit, 0.2, 1) * np.where(is_loose & ~is_defined, 0.4, 1)
 
     stands = (evidence.alone > 0.1) & (evidence.as_rubric < 0.5) & (evidence.in_parentheses < 0.7) & ~is_unit
+    stands &= (evidence.fixed_neighbour < 0.8) | entries.is_compound
     is_set = (evidence.cohesion > 0.15) | ((evidence.cohesion > 0.02) & (evidence.uses >= 8))
     # A document that is about something names it more than once.
     is_dwelt_on = (keyness > 6) & (evidence.uses >= np.where(entries.uses > 5, 1.5, 1.25) * evidence.documents)
+    is_dwelt_on &= (entries.uses <= 15) | (evidence.titles >= 0.02 * evidence.documents + 0.5)
+    is_set &= english | is_dwelt_on  # with no lexicon, any adjective and noun could pass for a set phrase
     is_telling = np.where(is_phrase, entries.is_compound | is_set | vouched, is_dwelt_on)
     sound = recurs & stands & (is_defined | (is_telling & ~is_loose & (evidence.verbal < 0.25)))
     return Judgement(scores, vouched, sound)
@@ -81,16 +89,15 @@ class _Entries:
         self.is_compound = (self.senses > 0) & np.array([" " in key for key in keys], bool)
         self.is_cryptic = (self.senses == 0) & np.array([len(name) < 4 for name in names], bool)
         self.has_of = np.array([" of " in key for key in keys], bool)
-        units = {offset for kind in _UNITS_AND_TIMES for offset in _kinds_of(kind)} if english else set()
+        units = {offset for kind in _UNITS_AND_TIMES for offset in kinds_of(kind)} if english else set()
         self.is_unit = np.array([bool(senses) and senses[0].offset in units for senses in found], bool)
         self.is_unit &= np.array([name[0].islower() for name in names], bool)
+        # Unlike "legal" or "cardiac", everyday adjectives such as "black" and "first" seldom make a term.
+        firsts = [key.partition(" ")[0] if " " in key else "" for key in keys]
+        everyday = {word for word in set(firsts) if english and nouns.adjective_uses(word) >= 12 + 2 * nouns.uses(word)}
+        everyday = {word for word in everyday if not word.endswith(("al", "ic", "ar", "an"))}
+        self.is_described = np.array([word in everyday for word in firsts], bool)
         # "Species lives" and "site works" are clauses.
         heads = [key.rpartition(" ")[2] for key in keys]
         verbs = {head for head in set(heads) if english and nouns.verb_uses(head) > 3 * nouns.uses(head) + 5}
         self.ends_with_verb = np.array([head in verbs for head in heads], bool)
-
-
-def _kinds_of(offset: str) -> list[str]:
-    nouns = wordnet()
-    below = [kind for kind in nouns.below(offset) if offset in nouns.synset(kind).hypernyms]
-    return below + [further for kind in below for further in _kinds_of(kind)]

@@ -14,6 +14,7 @@ from loregraph.text.words import Tag
 
 _BRITISH = re.compile(r"(?<=\w{3})(our\b|is(?=e\b|ation|er\b|ing)|(?<=[tb])re\b|ph(?=[ua]))|ae|oe|disc\b")
 _AMERICAN = {"our": "or", "is": "iz", "re": "er", "ph": "f", "ae": "e", "oe": "e", "disc": "disk"}
+_DOUBLED = re.compile(r"(?<=\w\w)([lmnprst])(?=\1\w{2})")
 _PLURAL = re.compile(r"(?<=\w{4})(?<!ic)(?<![su])s$")
 _SHORTEST_MISSPELLING = 6
 _FORMULA = re.compile(r"(?=.*[a-z\d])([A-Z][a-z]?\d*){2,}")
@@ -26,7 +27,7 @@ def spelling_variants(keys: list[str], wanted: Array, english: bool) -> Iterator
     alike = defaultdict(list)
     for term, key in enumerate(keys):
         plain = _PLURAL.sub("", _BRITISH.sub(lambda found: _AMERICAN[found[0]], key)) if english else key
-        alike[plain.replace(" ", "")].append(term)
+        alike[_DOUBLED.sub("", plain.replace(" ", "")) if english else plain.replace(" ", "")].append(term)
     for first, *others in alike.values():
         if others and wanted[first]:
             meanings = {sense.offset for sense in wordnet().senses(keys[first])}

@@ -1,0 +1,29 @@
+"""What kind of thing a WordNet synset is, and how general."""
+
+from enum import IntEnum
+from functools import cache
+
+from loregraph.text.wordnet import wordnet
+
+
+class Category(IntEnum):
+    """Some of WordNet's lexicographer files."""
+
+    ARTIFACT = 6
+    FOOD = 13
+    PERSON = 18
+
+
+@cache
+def kinds_of(offset: str, most: int = 10_000) -> tuple[str, ...]:
+    """Its hyponyms, near and far, but not its instances. The search stops once it has more than `most`."""
+    nouns, found = wordnet(), [offset]
+    for above in found:
+        found += [kind for kind in nouns.below(above) if above in nouns.synset(kind).hypernyms]
+        if len(found) > most + 1:
+            break
+    return tuple(dict.fromkeys(found[1:]))
+
+
+def is_general(offset: str, most_kinds: int) -> bool:
+    return wordnet().is_upper_level(offset) or len(kinds_of(offset, most_kinds)) > 0.9 * most_kinds

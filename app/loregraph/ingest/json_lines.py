@@ -23,7 +23,7 @@ def read_json_lines(data: bytes, path: str, minter: Minter, warn: Warn) -> list[
     unread: dict[str, None] = {}
     for position, (line, record) in enumerate(_parse_lines(decode_unicode(data)), 1):
         try:
-            description = crosswalk("json-lines").describe_mapping(record, warn)
+            description = crosswalk("json-lines").describe_mapping(_titled(record), warn)
         except UnreadableError as error:
             raise UnreadableError(f"Line {line}: {error}") from error
         if has_content(description):
@@ -59,6 +59,13 @@ def read_texts(records: Iterable[Mapping[str, object]], name: str) -> list[Tripl
             raise UsageError(f'Record {position} has neither a "title" nor a "text".')
         described.append((position, description))
     return list(dict.fromkeys(as_items(described, Minter(name))))
+
+
+def _titled(record: dict[str, object]) -> dict[str, object]:
+    """The "subject" of a message is its title. That of any other record is not."""
+    keys = {key.lower(): key for key in record}
+    is_message = "subject" in keys and "thread" in keys and "title" not in keys
+    return record | {"title": record[keys["subject"]]} if is_message else record
 
 
 def _parse_lines(text: str) -> Iterator[tuple[int, dict[str, object]]]:

@@ -1,8 +1,7 @@
 """Gives every concept of a draft its parents, or drops it."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import replace
-from os.path import commonprefix
 
 from loregraph.taxonomy.decisions import Decisions
 from loregraph.taxonomy.draft import Draft
@@ -14,7 +13,9 @@ _LEAST_SURPRISE = 5
 _LEAST_SURPRISE_IF_VOUCHED = 1
 _LEAST_DOCUMENTS_UNVOUCHED = 3
 _PROPS = (Category.ARTIFACT, Category.FOOD)
-_SECOND_PARENT_SHARE = 0.7
+_LEAST_VOICES_OF_MAIN = 6
+_MOST_SENSES_OF_MAIN = 5
+_CLEARLY = 0.72
 
 
 def carry_over(draft: Draft, former: Scheme) -> None:
@@ -24,6 +25,7 @@ def carry_over(draft: Draft, former: Scheme) -> None:
         parents[edge.parent].append(edge)
     labels = {label.id: label for label in former.labels}
     waiting = [id for id, label in draft.labels.items() if label.is_topic]
+    waiting += [draft.general()] if draft.general_id in labels else []
     for parent in waiting:
         for edge in parents.pop(parent, ()):
             old, new = labels[edge.child], draft.labels.get(edge.child)
@@ -38,9 +40,9 @@ def carry_over(draft: Draft, former: Scheme) -> None:
 
 
 def link_kinds(draft: Draft, edges: list[Edge], decisions: Decisions) -> None:
-    """Gives each concept its likeliest parent, then drops the concepts that belong nowhere."""
+    """Gives each concept its likeliest parent. Those that belong nowhere yet are left as doubtful."""
     hierarchy, needed = draft.hierarchy, decisions.mentioned()
-    rooted = {id for id in draft.labels if _can_stand_alone(draft, id) or (id in needed and draft.home[id])}
+    rooted = {id for id in draft.labels if _can_stand_alone(draft, id) or id in needed}
     usable = [
         edge
         for edge in edges
@@ -51,6 +53,10 @@ def link_kinds(draft: Draft, edges: list[Edge], decisions: Decisions) -> None:
         and edge.parent not in decisions.banned
         and draft.may_hold(edge.parent, edge.child)
     ]
+    if not draft.homes.is_divided:
+        # Within one subject, what is used under every topic is no word of the genre, but a main concept.
+        families = Counter(edge.parent for edge in usable if edge.is_a)
+        rooted.update(id for id in draft.concepts.number if _is_main(draft, id, families[id]))
     waiting = usable
     while ready := [edge for edge in waiting if edge.parent in rooted]:
         waiting = [edge for edge in waiting if edge.parent not in rooted]
@@ -62,7 +68,17 @@ def link_kinds(draft: Draft, edges: list[Edge], decisions: Decisions) -> None:
         present = hierarchy.parents.get(edge.child)
         if edge.is_a and present and edge.parent in rooted and hierarchy.ancestors(edge.parent).issuperset(present):
             hierarchy.link(edge)
-    draft.drop(draft.labels.keys() - rooted)
+    draft.doubtful = draft.labels.keys() - rooted
+
+
+def _is_main(draft: Draft, id: str, kinds: int) -> bool:
+    """Not "change", "point" or "line", though they have kinds too."""
+    concepts, concept = draft.concepts, draft.concepts.number[id]
+    senses = concepts.collection.senses.candidates(draft.labels[id].terms[0])
+    is_vague = len(senses) > _MOST_SENSES_OF_MAIN or any(wordnet().is_upper_level(sense.offset) for sense in senses[:1])
+    is_leading = concept < len(concepts.labels) / 4 and concepts.voice_counts[concept] >= _LEAST_VOICES_OF_MAIN
+    signs = (kinds >= 2) + is_leading + concepts.is_vouched(concept)
+    return bool(signs >= 2 + is_vague)
 
 
 def _can_stand_alone(draft: Draft, id: str) -> bool:
@@ -70,32 +86,39 @@ def _can_stand_alone(draft: Draft, id: str) -> bool:
     label, concepts = draft.labels[id], draft.concepts
     if label.is_topic or id in draft.settled:
         return True
-    if not (home := draft.home[id]):
+    if not (home := draft.home.get(id)):
         return False
     if concepts.is_vouched(concept := concepts.number[id]):
-        return home.surprise >= _LEAST_SURPRISE_IF_VOUCHED
+        return home.surprise >= (_LEAST_SURPRISE_IF_VOUCHED if draft.homes.is_divided else _LEAST_SURPRISE - 1)
     is_prop = draft.homes.is_divided and label.sense and wordnet().synset(label.sense).lexicographer_file in _PROPS
-    recurs = concepts.document_counts[concept] >= min(_LEAST_DOCUMENTS_UNVOUCHED, concepts.counts.shape[0] / 50)
+    recurs = concepts.voice_counts[concept] >= min(_LEAST_DOCUMENTS_UNVOUCHED, concepts.counts.shape[0] / 50)
     return bool(home.surprise >= _LEAST_SURPRISE and recurs and not is_prop)
 
 
 def hang_under_topics(draft: Draft) -> None:
     """A concept that has a parent gets a topic too only if it clearly belongs to that one subtopic."""
     children = draft.hierarchy.children()
-    for id, label in draft.labels.items():
-        if label.is_topic or id in draft.settled:
-            continue
+    for id, label in list(draft.labels.items()):
         home, is_root = draft.home.get(id), id not in draft.hierarchy.parents
-        if home is None and is_root:
-            paths = [found.path for child in children[id] if (found := draft.home.get(child))]
-            if shared := commonprefix(paths) if paths else []:  # type: ignore[type-var]
-                draft.hierarchy.link(
-                    Edge(id, shared[-1], [Basis.TOPIC.value], round(len(paths) / len(children[id]), 2))
-                )
-        elif home:
-            is_clear = len(home.path) > 1 and home.share >= _SECOND_PARENT_SHARE and home.surprise >= _LEAST_SURPRISE
-            if is_root or is_clear:
+        if label.is_topic or id in draft.settled or (id in draft.doubtful and not children[id]):
+            continue
+        if home and _can_stand_alone(draft, id):
+            is_clear = min(home.share, home.likeness) >= _CLEARLY and home.surprise >= _LEAST_SURPRISE
+            if is_root or (is_clear and len(home.path) > 1):
                 draft.hierarchy.link(Edge(id, home.path[-1], [Basis.TOPIC.value], round(home.share, 2)))
+        elif is_root:
+            _hang_family(draft, id, children[id])
+
+
+def _hang_family(draft: Draft, id: str, members: list[str]) -> None:
+    """Under the deepest topic that most of its members are in, or else among the general concepts."""
+    paths = [home.path for member in members if (home := draft.home.get(member))]
+    votes = Counter(topic for path in paths for topic in path)
+    if shared := [topic for topic, count in votes.items() if count > len(members) / 2]:
+        parent, confidence = shared[-1], votes[shared[-1]] / len(members)
+    else:
+        parent, confidence = (draft.homes.is_divided and draft.top[id]) or draft.general(), 0.5
+    draft.hierarchy.link(Edge(id, parent, [Basis.TOPIC.value], round(confidence, 2)))
 
 
 def thin_out(draft: Draft, most_children: int, needed: set[str]) -> None:

@@ -27,8 +27,8 @@ class Concepts:
 
     def is_name(self, concept: int) -> bool:
         """A proper one. German capitalises every noun."""
-        name = self.labels[concept].name
-        return name.split()[-1].istitle() and self.collection.vocabulary.language != "de"
+        vocabulary = self.collection.vocabulary
+        return vocabulary.names[self.labels[concept].terms[0]].split()[-1].istitle() and vocabulary.language != "de"
 
     @cached_property
     def mentions(self) -> Mentions:
@@ -59,8 +59,11 @@ class Concepts:
         return counts
 
     @cached_property
-    def document_counts(self) -> Array:
-        return np.bincount(self.counts.indices, minlength=len(self.labels))
+    def voice_counts(self) -> Array:
+        """How many documents are about each, those of one thread counting once."""
+        voices = self.collection.voices
+        by_voice = ones_at(voices[:, None], len(voices)).T @ self.counts
+        return np.bincount(by_voice.tocsr().indices, minlength=len(self.labels))
 
     @cached_property
     def in_sentences(self) -> csr_array:

@@ -2,11 +2,15 @@
 
 from collections.abc import Iterable
 
+import numpy as np
+
 from loregraph.taxonomy.concepts import Concepts
 from loregraph.taxonomy.hierarchy import Hierarchy
 from loregraph.taxonomy.homes import Homes
 from loregraph.taxonomy.scheme import Basis, Edge, Label
 from loregraph.taxonomy.topics import Topic
+from loregraph.text.grammar import grammar
+from loregraph.text.matrices import unit
 
 
 class Draft:
@@ -19,6 +23,9 @@ class Draft:
         """The top topic that each label is under, or is to go under."""
         self.settled: set[str] = set()
         """The labels that keep the parents that they had."""
+        self.doubtful: set[str] = set()
+        """The concepts that stay only if they join a group."""
+        self.general_id = concepts.collection.mint("group", "general")
         for path in root.paths():
             self._add_topic(path)
         self.homes = Homes(root, concepts)
@@ -42,11 +49,19 @@ class Draft:
         topic.id = label.id
         self.add(label, path[0].id)
         if len(path) > 1:
-            share = len(topic.members) and 1.0
-            self.hierarchy.link(Edge(topic.id, path[-2].id, [Basis.TOPIC.value], share))
+            # How well the subtopic's documents fit the rest of the topic's.
+            own, all_ = (collection.points[at.members].mean(axis=0) for at in (topic, path[-2]))
+            likeness = float(np.prod(unit(np.array([own, all_])), axis=0).sum().clip(0, 1))
+            self.hierarchy.link(Edge(topic.id, path[-2].id, [Basis.TOPIC.value], round(likeness, 2)))
 
     def add(self, label: Label, top: str | None) -> None:
         self.labels[label.id], self.top[label.id] = label, top
+
+    def general(self) -> str:
+        """The top concept for what belongs to no one topic."""
+        if self.general_id not in self.labels:
+            self.add(Label(self.general_id, grammar(self.concepts.collection.vocabulary.language).general), None)
+        return self.general_id
 
     def drop(self, ids: Iterable[str]) -> None:
         gone = set(ids)
@@ -57,7 +72,8 @@ class Draft:
 
     def roots(self) -> list[Label]:
         """The concepts and groups that have no parent yet."""
-        return [label for id, label in self.labels.items() if not label.is_topic and id not in self.hierarchy.parents]
+        placed = self.hierarchy.parents.keys() | {self.general_id}
+        return [label for id, label in self.labels.items() if not label.is_topic and id not in placed]
 
     def may_hold(self, parent: str, child: str) -> bool:
         """An item gets a label's ancestors too, so a parent must not drag its child into another subject."""

@@ -38,7 +38,7 @@ class Grouper:
             self.metric = self.learn_metric() if self._learns else self.metric
             by_top = defaultdict(list)
             for label in self._draft.roots():
-                if self._draft.top[label.id] and label.id in self._inside:
+                if (self._draft.top[label.id] or not self._draft.homes.is_divided) and label.id in self._inside:
                     by_top[self._draft.top[label.id] if self._draft.homes.is_divided else None].append(label)
             for roots in by_top.values():
                 self._group(roots[-MOST_CLUSTERED:] if level else roots[:MOST_CLUSTERED])
@@ -93,7 +93,12 @@ class Grouper:
         draft, first = self._draft, next(iter(named.members))
         name, top = named.name, draft.top[first]
         if (known := self._by_name.get(name.casefold())) and known.id in draft.labels:
-            if draft.may_hold(known.id, first) and draft.top[known.id]:
+            if known.id in draft.doubtful and known.id not in draft.hierarchy.children():
+                if not self._concepts.is_vouched(self._concepts.number[known.id]):
+                    return None
+                draft.top[known.id], draft.home[known.id] = top, None
+                draft.doubtful.remove(known.id)
+            if draft.may_hold(known.id, first):
                 return known
             if top is None or not draft.homes.is_divided:
                 return None

@@ -14,6 +14,7 @@ from loregraph.taxonomy.placement import place
 from loregraph.taxonomy.scheme import Scheme
 from loregraph.taxonomy.top_topics import leaf_size
 from loregraph.taxonomy.topics import Topic
+from loregraph.text.lexical_kinds import fields_of_study
 from loregraph.text.phrases import find
 from loregraph.text.tokens import Array
 
@@ -101,7 +102,8 @@ def _former_tree(scheme: Scheme, seeds: Array, collection: Collection) -> Topic:
             if id not in made:
                 label = labels[id]
                 terms = [collection.term_of_id[id]] if id in collection.term_of_id else []
-                made[id] = Topic(nobody, name=label.name, id=id, sense=label.sense, terms=terms, is_field=True)
+                is_field = not terms or label.sense in fields_of_study()
+                made[id] = Topic(nobody, name=label.name, id=id, sense=label.sense, terms=terms, is_field=is_field)
                 parent.children.append(made[id])
             parent = made[id]
         if rows_within[path[-1]] > 1:

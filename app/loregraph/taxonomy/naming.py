@@ -8,7 +8,7 @@ from scipy.sparse import csr_array
 from loregraph.taxonomy.concepts import Concepts
 from loregraph.taxonomy.topics import Topic
 from loregraph.text.grammar import grammar
-from loregraph.text.lexical_kinds import Category, kinds_of
+from loregraph.text.lexical_kinds import Category, fields_of_study
 from loregraph.text.matrices import row_of_cells, unit
 from loregraph.text.tokens import Array
 from loregraph.text.wordnet import wordnet
@@ -16,7 +16,6 @@ from loregraph.text.wordnet import wordnet
 _CANDIDATES = 40
 _OPENING = 120
 """Tokens."""
-_FIELD_OF_STUDY = "05996646"
 _THINGS_AND_PEOPLE = (Category.ARTIFACT, Category.PERSON)
 _LEAST_COVER = 0.45
 _LEAST_OWN = 0.2
@@ -78,9 +77,9 @@ class TopicNamer:
         uses = self._prominence[:, topic.terms].max(axis=1).toarray().ravel()
         return bool(uses[subtopic.members].mean() >= 0.25 + uses.mean())
 
-    def heads(self, topic: Topic) -> list[int]:
-        """The terms that its name is a kind of."""
-        found = self._collection.heads(topic.terms[0]) if len(topic.terms) == 1 else []
+    def heads(self, terms: list[int]) -> list[int]:
+        """The terms that a name is a kind of."""
+        found = self._collection.heads(terms[0]) if len(terms) == 1 else []
         return [int(self._own_term[head]) for head in found]
 
     def name(self, topic: Topic, is_top: bool) -> None:
@@ -167,7 +166,7 @@ class TopicNamer:
         if not self._collection.is_english:
             return {}
         senses, indexed = self._collection.senses, self._vocabulary.indexed
-        found = ((term, field) for field in kinds_of(_FIELD_OF_STUDY) for term in senses.terms_of(field))
+        found = ((term, field) for field in fields_of_study() for term in senses.terms_of(field))
         return dict.fromkeys(
             term
             for term, field in found

@@ -68,10 +68,9 @@ def _rehome(root: Topic, tops: list[Topic], namer: TopicNamer, room: int, holder
     """
     named = [top for top in tops if top.terms and not top.is_field]
     by_term = {top.terms[0]: top for top in named if len(top.terms) == 1}
-    for top, child in sorted(
-        ((top, child) for top in named for child in top.children), key=lambda p: -len(p[1].members)
-    ):
-        kind_of = next(filter(None, map(by_term.get, namer.heads(child))), None)
+    pairs = [(top, child) for top in named for child in top.children]
+    for top, child in sorted(pairs, key=lambda pair: -len(pair[1].members)):
+        kind_of = next(filter(None, map(by_term.get, namer.heads(child.terms))), None)
         if kind_of is top or (kind_of is None and namer.includes(top, child)):
             continue
         top.children.remove(child)

@@ -24,8 +24,9 @@ class SenseChooser:
             term_of_key,
             term_points,
         )
-        self._nouns = wordnet()
+        self._nouns, self._concept_count = wordnet(), vocabulary.concept_count
         self._chosen: dict[int, str | None] = {}
+        self._candidates: dict[int, list[Sense]] = {}
         self._terms_in: dict[str, list[int]] = {}
         self._kin: dict[str, list[int]] = {}
 
@@ -36,11 +37,11 @@ class SenseChooser:
         return self._chosen[term]
 
     def candidates(self, term: int) -> list[Sense]:
-        if not self._english:
-            return []
-        name = self._names[term].replace("’", "'")
-        senses = self._nouns.senses(name) or self._nouns.senses(self._keys[term])
-        return [sense for sense in senses if self._capitals_agree(name, sense)]
+        if term not in self._candidates:
+            name = self._names[term].replace("’", "'")
+            senses = self._nouns.senses(name) or self._nouns.senses(self._keys[term]) if self._english else []
+            self._candidates[term] = [sense for sense in senses if self._capitals_agree(name, sense)]
+        return self._candidates[term]
 
     def _capitals_agree(self, name: str, sense: Sense) -> bool:
         """ "Newton" is not the unit, and "mercury" is not the planet."""
@@ -64,7 +65,7 @@ class SenseChooser:
             for rank, (found, sense) in enumerate(zip(support, senses, strict=True))
         ]
         best = int(np.argmax(scores))
-        return None if support[best] < 0.3 else senses[best].offset
+        return None if support[best] < 0.35 else senses[best].offset
 
     def _support(self, term: int, offset: str) -> float:
         """How close, in the collection, the terms are that WordNet puts around this sense."""
@@ -74,7 +75,10 @@ class SenseChooser:
         weights |= dict.fromkeys(self.gloss_terms(offset), 0.9)
         weights |= {other: 1.0 for around in near for other in self.terms_of(around)}
         weights.pop(term, None)
-        closeness = (self._points[list(weights)] @ self._points[term]).clip(0) * list(weights.values())
+        others = np.fromiter(weights, int)
+        # That a neighbour is one of the collection's concepts at all says a little.
+        closeness = (self._points[others] @ self._points[term]).clip(0) + 0.15 * (others < self._concept_count)
+        closeness *= list(weights.values())
         best = np.sort(closeness)[::-1][:4]
         return float(best @ _BEST_FOUR[: len(best)])
 

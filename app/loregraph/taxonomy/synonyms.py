@@ -1,12 +1,11 @@
 """Merges the terms that mean one thing into one label."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Container, Iterable, Iterator
 
 from loregraph.taxonomy.collection import Collection
 from loregraph.taxonomy.scheme import Label
 from loregraph.text.lexical_kinds import Category
-from loregraph.text.vocabulary import Vocabulary
 from loregraph.text.wordnet import wordnet
 from loregraph.text.words import analyse_word
 
@@ -15,6 +14,7 @@ _ALIKE_AS_SYNONYM = 0.5
 """The least cosines between two terms' documents. Words that share one sense often have others."""
 _ONE_BEARER = 0.8
 _SHARED_FRAMES = 2
+_CLIPPED = 3
 
 
 def merge_synonyms(collection: Collection, terms: Iterable[int], former_ids: Container[str]) -> list[Label]:
@@ -34,7 +34,7 @@ def merge_synonyms(collection: Collection, terms: Iterable[int], former_ids: Con
     join(_short_names(collection, wanted))
     join(_phrases_with_synonyms(collection, wanted, groups))
     merged = {min(groups[term]): groups[term] for term in wanted}
-    long_forms = {acronym: long for acronym, long in collection.vocabulary.long_forms}  # noqa: C416
+    long_forms = dict(collection.vocabulary.long_forms)
     return [_label(collection, group, former_ids, long_forms) for _, group in sorted(merged.items())]
 
 
@@ -81,7 +81,7 @@ def _interchangeable(collection: Collection, wanted: dict[int, None]) -> Iterato
     for term in words:
         others = {other for sense in senses.candidates(term)[:2] for other in senses.terms_of(sense.offset)}
         others = {other for other in others if len(senses.candidates(other)) <= 2 >= len(senses.candidates(term))}
-        if len(keys[term]) == 3 and not wordnet().uses(keys[term]) and collection.is_english:
+        if len(keys[term]) == _CLIPPED and not wordnet().uses(keys[term]) and collection.is_english:
             others.update(other for other in words if keys[other].startswith(keys[term]) and len(keys[other]) > 6)
         shared = {other: len(frames[keys[term]] & frames[keys[other]]) for other in sorted(others - {term})}
         best = max(shared, key=shared.__getitem__, default=None)
@@ -135,37 +135,36 @@ def _phrases_with_synonyms(
     return found
 
 
-def _is_misspelt(vocabulary: Vocabulary, term: int) -> bool:
-    return any(analyse_word(word, vocabulary.language).is_strange for word in vocabulary.keys[term].split())
-
-
 def _label(collection: Collection, group: list[int], former_ids: Container[str], long_forms: dict[int, str]) -> Label:
-    vocabulary, uses, senses = collection.vocabulary, collection.uses, collection.senses
+    vocabulary, senses = collection.vocabulary, collection.senses
     names = vocabulary.names
-
-    def fitness(term: int) -> float:
-        """A subject index spells out acronyms and people's names, short of "deoxyribonucleic acid"."""
-        if _is_acronym(names[term]):
-            return float(uses[term] * (0.1 if senses.sense(term) else 0.001))
-        is_clipped = any(
-            names[other].startswith(names[term]) and len(names[term]) == 3 < len(names[other]) for other in group
-        )
-        return float(
-            uses[term]
-            * (5 if senses.candidates(term) else 0.05 if _is_misspelt(vocabulary, term) else 1)
-            * (100 if names[term].istitle() and " " in names[term] else 0.1 if is_clipped else 1)
-        )
-
-    by_fitness = sorted(group, key=lambda term: (-fitness(term), term))
+    by_fitness = sorted(group, key=lambda term: (-_fitness(collection, term, group), term))
     own = next((term for term in by_fitness if collection.term_ids[term] in former_ids), by_fitness[0])
     written = [names[term] for term in by_fitness]
-    spelled_out = [long_forms[term] for term in group if term in long_forms and _is_acronym(names[term])]
+    spelled_out = [long_forms[term] for term in group if term in long_forms]
     written = written + spelled_out if senses.sense(own) or len(group) > 1 else spelled_out + written
     name, *others = dict.fromkeys(written + [vocabulary.headings[term] for term in by_fitness])
+    meanings = Counter(sense.offset for term in group for sense in senses.candidates(term))
+    shared = [sense for sense, count in meanings.items() if count > 1]
+    chosen = (senses.sense(term) for term in by_fitness if term == by_fitness[0] or len(names[term]) > _CLIPPED)
     return Label(
         collection.term_ids[own],
         name,
         terms=[own, *(term for term in by_fitness if term != own)],
         synonyms=[other for other in others if other.casefold() != name.casefold()],
-        sense=next(filter(None, map(senses.sense, by_fitness)), None),
+        sense=shared[0] if len(shared) == 1 else next(filter(None, chosen), None),
     )
+
+
+def _fitness(collection: Collection, term: int, synonyms: list[int]) -> float:
+    """As a name. A subject index spells out acronyms and people's names, short of "deoxyribonucleic acid"."""
+    vocabulary, uses = collection.vocabulary, float(collection.uses[term])
+    name, is_known = vocabulary.names[term], bool(collection.senses.candidates(term))
+    if _is_acronym(name):
+        return uses * (0.5 if is_known else 0.001)
+    if name.istitle() and " " in name:
+        return 100 * uses
+    if len(name) <= _CLIPPED and any(vocabulary.names[other][:-1].startswith(name) for other in synonyms):
+        return 0.05 * uses
+    is_strange = any(analyse_word(word, vocabulary.language).is_strange for word in vocabulary.keys[term].split())
+    return uses * (5 if is_known else 0.05 if is_strange else 1)

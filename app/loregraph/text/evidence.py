@@ -126,6 +126,11 @@ class Evidence:
         )
 
     @cached_property
+    def ends_emptily(self) -> Array:
+        last = self._tokens.keys[self._examples.starts + self._examples.lengths - 1]
+        return np.isin(last, self._keys(grammar(self._language).empty))
+
+    @cached_property
     def opens_with_verb(self) -> Array:
         """ "Deleting comments" takes no article, unlike "the boiling point"."""
         tokens, examples = self._tokens, self._examples

@@ -13,6 +13,7 @@ class Grammar:
 
     conjunctions: list[str]
     miscellaneous: str = "Miscellaneous"
+    general: str = "General concepts"
     head: str = "last"
     articles: list[str] = field(default_factory=list)
     of: list[str] = field(default_factory=list)

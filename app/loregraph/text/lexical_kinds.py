@@ -5,6 +5,8 @@ from functools import cache
 
 from loregraph.text.wordnet import wordnet
 
+_DISCIPLINE = "05996646"
+
 
 class Category(IntEnum):
     """Some of WordNet's lexicographer files."""
@@ -23,6 +25,10 @@ def kinds_of(offset: str, most: int = 10_000) -> tuple[str, ...]:
         if len(found) > most + 1:
             break
     return tuple(dict.fromkeys(found[1:]))
+
+
+def fields_of_study() -> tuple[str, ...]:
+    return kinds_of(_DISCIPLINE)
 
 
 def is_general(offset: str, most_kinds: int) -> bool:

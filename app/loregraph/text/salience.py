@@ -40,6 +40,7 @@ def judge(evidence: Evidence, names: list[str], keys: list[str], english: bool) 
     is_loose = (
         evidence.loosely_modified | evidence.opens_with_verb | entries.ends_with_verb | entries.is_described
     ) & ~entries.is_compound
+    is_loose |= evidence.ends_emptily & (evidence.loosely_modified | entries.is_described)  # "large number"
     # In a short message, "the problem is the …" and the words of a title come too easily to vouch for much.
     is_defined = definitions >= 0.6 + 0.35 * (is_loose | (entries.uses > 20))
     vouched = is_defined | ((evidence.titles >= 0.99) & ~is_loose)

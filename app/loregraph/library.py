@@ -32,9 +32,11 @@ from loregraph.store.sparql import Answer
 if TYPE_CHECKING:
     from rdflib import Graph
 
+    from loregraph.operations.reviewing import Choice
     from loregraph.results.curation import Preview, RuleChange, RuleShown
     from loregraph.results.evaluation import Evaluation, SchemeDetails
     from loregraph.results.proofs import Explanation
+    from loregraph.results.unification import Alignment, Gaps, Review, SchemeMerge
     from loregraph.writer import Writer
 
 PathLike = str | os.PathLike[str]
@@ -243,6 +245,48 @@ class Library:
         from loregraph.operations.schemes import list_schemes
 
         return list_schemes(self._read())
+
+    def align(self, source: str, target: str, threshold: float = 0.7) -> "Alignment":
+        """Propose SKOS mappings from one scheme's concepts to another's. Nothing is stored."""
+        from loregraph.operations.aligning import align
+
+        return align(self._read(), source, target, threshold)
+
+    def review_mappings(
+        self,
+        source: str,
+        target: str,
+        *,
+        accept: "Iterable[Choice]" = (),
+        reject: "Iterable[Choice]" = (),
+        above: float | None = None,
+        file: PathLike | None = None,
+    ) -> "Review":
+        """Accept or reject mappings: those given, those marked in a file, and the proposals from a score up."""
+        from loregraph.operations.reviewing import review
+
+        return review(self._read(), self._writer(), source, target, accept, reject, above, file)
+
+    def merge_schemes(
+        self, source: str, target: str, *, above: float | None = 0.85, dry_run: bool = False
+    ) -> "SchemeMerge":
+        """Merge one scheme into another, by the accepted matches and the proposed ones from `above` up."""
+        from loregraph.operations.merging_schemes import merge_schemes
+
+        return merge_schemes(self._read(), None if dry_run else self._writer(), source, target, above)
+
+    def gaps(self, scheme: str, limit: int | None = None) -> "Gaps":
+        """The learned concepts that a vocabulary lacks, the most useful first, and where each would go."""
+        from loregraph.operations.gaps import find_gaps
+
+        return find_gaps(self._read(), scheme, limit)
+
+    @staticmethod
+    def as_turtle(proposal: "Alignment | Gaps") -> bytes:
+        """What `align` or `gaps` proposed, as SKOS."""
+        from loregraph.operations.proposals import as_turtle
+
+        return as_turtle(proposal)
 
     def export(self, format: str, **options: Unpack[ExportOptions]) -> Iterator[bytes]:
         """The library as jsonl, nq, ttl, skos or owl, in pieces."""

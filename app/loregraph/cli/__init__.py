@@ -13,7 +13,7 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Bulk work makes many small objects and few cycles; at the default pace, collecting takes a fifth of the time.
     gc.set_threshold(100_000)
-    for commands in ("serving", "changing", "reading", "querying", "curating", "evaluating", "exporting"):
+    for commands in ("serving", "changing", "reading", "querying", "curating", "unifying", "evaluating", "exporting"):
         import_module(f"loregraph.cli.{commands}")  # which registers them
     from loregraph.cli.common import app, warn
 

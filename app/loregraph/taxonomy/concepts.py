@@ -62,7 +62,7 @@ class Concepts:
     def voice_counts(self) -> Array:
         """How many documents are about each, those of one thread counting once."""
         voices = self.collection.voices
-        by_voice = ones_at(voices[:, None], len(voices)).T @ self.counts
+        by_voice = ones_at(voices[:, None].tolist(), len(voices)).T @ self.counts
         return np.bincount(by_voice.tocsr().indices, minlength=len(self.labels))
 
     @cached_property

@@ -73,7 +73,7 @@ def continue_topics(former: Learned, fresh: Topic, collection: Collection, setti
             root if above is fresh else max(root.children, key=lambda top: np.isin(top.members, above.members).sum())
         )
         if not parent.children:
-            parent.children = [Topic(parent.members)]
+            parent.children = [Topic(parent.members, stays_unnamed=True)]
         parent.children.append(topic)
     regather(root)
     return root
@@ -107,7 +107,7 @@ def _former_tree(scheme: Scheme, seeds: Array, collection: Collection) -> Topic:
                 parent.children.append(made[id])
             parent = made[id]
         if rows_within[path[-1]] > 1:
-            parent.children.append(parent := Topic(nobody))
+            parent.children.append(parent := Topic(nobody, stays_unnamed=True))
         parent.members = np.flatnonzero(seeds == row)
     regather(root)
     return root

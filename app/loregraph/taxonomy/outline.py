@@ -41,13 +41,13 @@ def settle_outline(root: Topic, collection: Collection, settings: TaxonomySettin
     for path in root.paths():
         for part in (path[-1].name, *path[-1].name.split(" and ")):
             namer.reserve(part)
-    new_tops = [top for top in root.children if not top.name]
-    for top in new_tops:
-        namer.name(top, is_top=True)
+    for top in root.children:
+        if not top.name:
+            namer.name(top, is_top=True)
     _name_below(root.children, namer, 2 * settings.most_children // 3)
     holder = {path[-1]: path[-1] for path in paths}
     _dissolve_unnamed(root, holder)
-    _rehome(root, new_tops, namer, settings.most_top_topics - 1, holder)
+    _rehome(root, namer, settings.most_top_topics - 1, holder)
 
     used = [at for at, path in enumerate(paths) if len(path[-1].members) and holder[path[-1]] is not root]
     seeds = np.full(vectors.shape[0], -1, np.int32)
@@ -61,14 +61,14 @@ def settle_outline(root: Topic, collection: Collection, settings: TaxonomySettin
     return outline
 
 
-def _rehome(root: Topic, tops: list[Topic], namer: TopicNamer, room: int, holder: dict[Topic, Topic]) -> None:
+def _rehome(root: Topic, namer: TopicNamer, room: int, holder: dict[Topic, Topic]) -> None:
     """Where a top topic is named after a term, its subtopics must have to do with that term.
 
     One that does not goes under the top topic that it is a kind of, or to the top, or if small is given up.
     """
-    named = [top for top in tops if top.terms and not top.is_field]
+    named = [top for top in root.children if top.terms and not top.is_field]
     by_term = {top.terms[0]: top for top in named if len(top.terms) == 1}
-    pairs = [(top, child) for top in named for child in top.children]
+    pairs = [(top, child) for top in named for child in top.children if not child.id]
     for top, child in sorted(pairs, key=lambda pair: -len(pair[1].members)):
         kind_of = next(filter(None, map(by_term.get, namer.heads(child.terms))), None)
         if kind_of is top or (kind_of is None and namer.includes(top, child)):
@@ -96,7 +96,7 @@ def _add_remainder(outline: Outline, remainder: Topic, most_top: int) -> None:
 def _name_below(parents: list[Topic], namer: TopicNamer, most_subtopics: int) -> None:
     """A level at a time. A subtopic keeps only those of its own that its name covers, and gives the others up."""
     for parent in parents:
-        waiting = [child for child in parent.children if not child.name]
+        waiting = [child for child in parent.children if not child.name and (child.children or not child.stays_unnamed)]
         while waiting:
             topic = waiting.pop(0)
             namer.name(topic, is_top=False)

@@ -2,6 +2,8 @@
 
 from collections import Counter
 
+import numpy as np
+
 from loregraph.taxonomy.concepts import Concepts
 from loregraph.text.wordnet import wordnet
 
@@ -21,7 +23,7 @@ class Statements:
         )
         seen = set()
         for narrow, broad, is_stated in zip(*(column.tolist() for column in found), strict=True):
-            both = mentions.where([narrow, broad])
+            both = mentions.where(np.array([narrow, broad]))
             term, named = both.phrases.tolist()
             start, end = int(both.starts.min()), int((both.starts + both.lengths).max())
             # A sentence that several documents share is one witness.

@@ -77,12 +77,12 @@ def _interchangeable(collection: Collection, wanted: dict[int, None]) -> Iterato
         words = key.split()
         for at, word in enumerate(words if len(words) > 1 else ()):
             frames[word].add((*words[:at], "", *words[at + 1 :]))
-    words = [term for term in wanted if len(frames.get(keys[term], ())) >= _SHARED_FRAMES and names[term].islower()]
-    for term in words:
+    common = [term for term in wanted if len(frames.get(keys[term], ())) >= _SHARED_FRAMES and names[term].islower()]
+    for term in common:
         others = {other for sense in senses.candidates(term)[:2] for other in senses.terms_of(sense.offset)}
         others = {other for other in others if len(senses.candidates(other)) <= 2 >= len(senses.candidates(term))}
         if len(keys[term]) == _CLIPPED and not wordnet().uses(keys[term]) and collection.is_english:
-            others.update(other for other in words if keys[other].startswith(keys[term]) and len(keys[other]) > 6)
+            others.update(other for other in common if keys[other].startswith(keys[term]) and len(keys[other]) > 6)
         shared = {other: len(frames[keys[term]] & frames[keys[other]]) for other in sorted(others - {term})}
         best = max(shared, key=shared.__getitem__, default=None)
         if (

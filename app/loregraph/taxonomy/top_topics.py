@@ -81,10 +81,10 @@ def _join_namesakes(root: Topic, namer: TopicNamer, is_divided: bool) -> None:
         term = None if top.name else namer.best_term(top)
         if (first := tops.setdefault(top if term is None else term, top)) is not top:
             first.members = np.union1d(first.members, top.members)
-    for term, top in list(tops.items()):
-        heads = namer.heads([term]) if isinstance(term, int) and not is_divided else []
+    for name, top in list(tops.items()):
+        heads = namer.heads([name]) if isinstance(name, int) and not is_divided else []
         if broader := next(filter(None, map(tops.get, heads)), None):
             broader.members = np.union1d(broader.members, top.members)
-            del tops[term]
+            del tops[name]
     if len(tops) > 1:
         root.children = list(tops.values())

@@ -29,6 +29,7 @@ class Topic:
     """The WordNet discipline that it is named after."""
     terms: list[int] = field(default_factory=list)
     """The one or two that it is named after."""
+    stays_unnamed: bool = False
     is_field: bool = False
     """Whether its name is a field of study, which its documents need not mention."""
 

@@ -112,7 +112,7 @@ class Tokens:
         """The characters of some tokens of one line. Only that line is read again."""
         field = int(self._fields[start])
         line, first_line = np.searchsorted(self.line_ends, [start, self.starts[field]]).tolist()
-        text = self.documents[field >> 1][field & 1].split("\n", line - first_line + 1)[line - first_line]
+        text: str = self.documents[field >> 1][field & 1].split("\n", line - first_line + 1)[line - first_line]
         offset = int(self.line_ends[line - 1]) + 1 if line else 0
         found = list(islice(_pattern(self.languages[field >> 1]).finditer(text), start - offset, end - offset))
         return text[found[0].start() : found[-1].end()]

@@ -40,7 +40,7 @@ def spelling_variants(keys: list[str], wanted: Array, english: bool) -> Iterator
 def misspellings(tokens: Tokens, keys: list[str]) -> set[str]:
     """The words of these keys that are in no dictionary, and one slip away from a commoner word that is."""
     uses: Counter[str] = Counter()
-    strange, known = set(), set()
+    strange, known = set[str](), set[str]()
     for word, count in zip(tokens.words, np.bincount(tokens.form_ids).tolist(), strict=True):
         uses[word.key] += count
         (strange if word.is_strange and not word.capital else known).add(word.key)
@@ -50,7 +50,7 @@ def misspellings(tokens: Tokens, keys: list[str]) -> set[str]:
 
 
 def _slips(word: str) -> Iterator[str]:
-    """Not in the first two letters or the last, which tell "afferent" from "efferent" and a plural from its singular."""
+    """Not in the first two letters or the last, which tell "afferent" from "efferent", and plural from singular."""
     for at in range(2, len(word) - 1):
         start, rest = word[:at], word[at:]
         yield from (start + rest[1:], start + rest[1] + rest[0] + rest[2:])

@@ -113,9 +113,10 @@ class Writer:
             self._enrich(transaction, f"update: {self._report.inserted} in, {self._report.deleted} out", [])
         return self._report
 
-    def edit(self, edit: Edit, summary: str) -> Effect:
+    def edit(self, edit: Edit, summary: str, refit: Collection[str] = ()) -> Effect:
+        """Those of `refit` that have run learn again, in the same commit."""
         with self._commit() as transaction:
-            return self._edit(transaction, edit, summary)
+            return self._edit(transaction, edit, summary, refit)
 
     def edit_as_planned(self, plan: Callable[[Edition], tuple[Edit, str]], seen: Edition) -> Effect:
         """For an edit that is sound only on the commit that it was planned for. `plan` also gives the summary."""
@@ -131,13 +132,13 @@ class Writer:
             raise _Rehearsed
         return effect
 
-    def _edit(self, transaction: Transaction, edit: Edit, summary: str) -> Effect:
+    def _edit(self, transaction: Transaction, edit: Edit, summary: str, refit: Collection[str] = ()) -> Effect:
         if Classify.name not in self._built(transaction):
             self._enrich(transaction, summary, [Classify.name])  # or its first run would pass for the edit's effect
         before, changes = _Classifications(transaction), transaction.changes_since(transaction.commit - 1)
         store_edit(transaction, edit)
         if changed := transaction.changes_since(transaction.commit - 1) != changes:
-            self._enrich(transaction, summary, [Classify.name])
+            self._enrich(transaction, summary, [Classify.name, *self._built(transaction).intersection(refit)])
         after = _Classifications(transaction)
         old, new = before.apart_from(after), after.apart_from(before)
         return Effect(self._report, changed, new - old, old - new)

@@ -93,7 +93,10 @@ class Taxonomy(Enricher[TaxonomySettings, TaxonomyModel]):
 
     def fit(self, view: View, previous: TaxonomyModel | None) -> Fitted[TaxonomyModel]:
         decisions = _decisions(view)
-        learned = learn(view, self.settings, previous.proposal if previous else None, decisions)
+        # Told of a banned topic, the learner would bring the same items back under another name.
+        topics = {label for label, known in decisions.remembered.items() if known.is_topic}
+        told = replace(decisions, banned=decisions.banned - topics)
+        learned = learn(view, self.settings, previous.proposal if previous else None, told)
         fitted = _decided(learned.model, decisions, view.model(Terms.name))
         fitted.model.packed_proposal = np.frombuffer(pack(learned.model), np.uint8) if learned.model else None
         return replace(fitted, notes=learned.notes)

@@ -84,23 +84,26 @@ class Hierarchy:
         return homeless
 
     def _standing(self, edge: Edge, passed: set[str]) -> Iterator[Edge]:
-        """The edge, led on from a merged parent, and past a banned one."""
+        """The edge, led on from a merged parent, past a banned one, and down from a split one to one of its parts."""
         parent = self.successor(edge.parent)
-        if self.has(parent):
+        is_new, is_there = parent not in passed, self.has(parent)
+        passed.add(parent)
+        parts = self._decisions.parts.get(parent, []) if is_new and (parent == edge.parent or not is_there) else []
+        is_placed = not {edge.child, *passed}.isdisjoint(parts) or parent in self._decisions.parents.get(edge.child, ())
+        if not is_placed and (open_parts := [part for part in parts if self._is_part(part, parent)]):
+            part = self._route(self._labels[edge.child], open_parts)
+            yield from self._standing(Edge(edge.child, part, [Basis.CURATOR], edge.confidence), passed)
+        elif is_there:
             yield edge if parent == edge.parent else replace(edge, parent=parent, quote="")
-        elif parent not in passed:
-            passed.add(parent)
-            parts = self._decisions.parts.get(parent, [])
-            is_placed = not {edge.child, *passed}.isdisjoint(parts) or parent in self._decisions.parents.get(
-                edge.child, ()
-            )
-            if not is_placed and (open_parts := [part for part in parts if self.has(self.successor(part))]):
-                above = [Edge(parent, self._route(self._labels[edge.child], open_parts), [], 1)]
-            else:
-                above = self._wanted.get(parent if parent in self._labels else edge.parent, [])
-            for step in above:
+        elif is_new:
+            for step in self._wanted.get(parent if parent in self._labels else edge.parent, []):
                 lifted = Edge(edge.child, step.parent, [Basis.CURATOR], edge.confidence, edge.is_a and step.is_a)
                 yield from self._standing(lifted, passed)
+
+    def _is_part(self, part: str, topic: str) -> bool:
+        """Not once it has been banned, or merged back."""
+        successor = self.successor(part)
+        return successor != topic and self.has(successor)
 
     def _link(self, edge: Edge) -> bool:
         pair = child, parent = edge.child, edge.parent

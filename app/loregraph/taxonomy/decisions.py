@@ -44,4 +44,4 @@ class Decisions:
         """The labels that must be there for the decisions to make sense."""
         placed = {*self.moved, *self.parents, *(parent for parents in self.parents.values() for parent in parents)}
         named = {*self.names, *self.synonyms, *(label for label, _ in self.separated)}
-        return {*named, *placed, *self.merged.values(), *self.seeds} - self.banned - self.merged.keys()
+        return {*named, *placed, *self.merged.values(), *self.parts, *self.seeds} - self.banned - self.merged.keys()

@@ -87,7 +87,9 @@ class Standing:
         parts = {o for _, p, o in self.edited if p == LG.splitInto}
         lifted = {o for _, p, o in self.edited if p == LG.hadChild}
         lost: dict[Term, list[Triple]] = {}
-        for triple in sorted(t for t in self.retracted if t[1] in (SKOS.broader, SKOS.altLabel)):
+        for triple in sorted(
+            t for t in self.retracted if t[1] in (SKOS.broader, SKOS.altLabel) and t[2] not in self.gone
+        ):
             lost.setdefault(triple[0], []).append(triple)
         found = []
         for label in dict.fromkeys([*self._about, *self.gone, *lost]):

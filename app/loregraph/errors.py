@@ -27,3 +27,7 @@ class StorageError(LoregraphError):
 
 class QueryLimitError(LoregraphError):
     """A query was stopped for its time or memory."""
+
+
+class ModelError(LoregraphError):
+    """A pretrained model cannot be downloaded or loaded."""

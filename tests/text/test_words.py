@@ -72,10 +72,11 @@ def test_wordnet_knows_the_dog():
     assert not nouns.is_upper_level("02084071")
 
 
-def test_the_table_is_what_the_script_compiles():
+@pytest.mark.parametrize("name", ["nouns", "glosses", "modifiers"])
+def test_the_table_is_what_the_script_compiles(name):
     database = Path("/usr/share/wordnet")
     require((database / "data.noun").exists(), "needs Debian's wordnet-base")
     spec = importlib.util.spec_from_file_location("script", ROOT / "scripts/compile_wordnet.py")
     spec.loader.exec_module(script := importlib.util.module_from_spec(spec))
-    table = gzip.decompress((ROOT / "ontology/wordnet/nouns.tsv.gz").read_bytes()).decode()
-    assert hash(script.compile_nouns(database)) == hash(table)
+    table = gzip.decompress((ROOT / f"ontology/wordnet/{name}.tsv.gz").read_bytes()).decode()
+    assert hash(getattr(script, f"compile_{name}")(database)) == hash(table)

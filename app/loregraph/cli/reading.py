@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+import loregraph.cli.taxonomy  # noqa: F401  # registers the command
 from loregraph.cli.common import (
     LibraryOption,
     app,
@@ -15,11 +16,10 @@ from loregraph.cli.common import (
     opened,
     print_table,
     report_problems,
-    warn,
 )
 
 if TYPE_CHECKING:
-    from loregraph.results import Classification, Tag, Tree
+    from loregraph.results import Classification, Tag
 
 
 @app.command()
@@ -65,46 +65,6 @@ def _item_lines(item: "Classification", by_default: bool) -> Iterator[str]:
 def _tag_line(tag: "Tag") -> str:
     reasons = "; ".join(evidence.reason for evidence in tag.evidence[:3])
     return f"  {tag.score:.2f}  {one_line(' > '.join(step.label for step in tag.path))}  ({one_line(reasons)})"
-
-
-@app.command()
-def taxonomy(
-    context: typer.Context,
-    depth: Annotated[int | None, typer.Option(min=1, help="How many levels to show. [default: all]")] = None,
-    format: Annotated[str, typer.Option(help="tree, or tsv for lines of child TAB parent.")] = "tree",
-    library: LibraryOption = None,
-) -> None:
-    """Print the taxonomy, with the number of items under each label."""
-    as_tree = choose(format, "tree", "tsv") == "tree"
-    with opened(context, library) as lore:
-        tree = lore.taxonomy()
-    if not tree.schemes:
-        warn("The library has no taxonomy. `loregraph status` says why.")
-    if as_tree:
-        for scheme in tree.schemes:
-            print(one_line(scheme.label), *_branches(tree, scheme.top, depth), sep="\n")
-    else:
-        for node in tree.nodes.values():
-            for parent in node.parents:
-                print(_cell(node.label), _cell(tree.nodes[parent].label), sep="\t")
-
-
-def _branches(tree: "Tree", tops: list[str], depth: int | None) -> Iterator[str]:
-    """A label with several parents is listed under each, and its own children under the first."""
-    waiting, opened_up = [(iri, 1) for iri in reversed(tops)], set()
-    while waiting:
-        iri, level = waiting.pop()
-        node = tree.nodes[iri]
-        yield f"{'  ' * level}{one_line(node.label)} ({node.items:,})"
-        if iri not in opened_up and level != depth:
-            opened_up.add(iri)
-            waiting += [(child, level + 1) for child in reversed(node.children)]
-
-
-def _cell(text: str) -> str:
-    """A spreadsheet would take these openings for a formula."""
-    text = one_line(text)
-    return "'" + text if text.startswith(("=", "+", "-", "@")) else text
 
 
 @app.command()

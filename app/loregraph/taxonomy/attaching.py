@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from dataclasses import replace
 
+from loregraph.ancestry import ancestors
 from loregraph.taxonomy.decisions import Decisions
 from loregraph.taxonomy.draft import Draft
 from loregraph.taxonomy.scheme import Basis, Edge, Scheme
@@ -76,9 +77,9 @@ def _is_main(draft: Draft, id: str, kinds: int) -> bool:
     concepts, concept = draft.concepts, draft.concepts.number[id]
     senses = concepts.collection.senses.candidates(draft.labels[id].terms[0])
     is_vague = len(senses) > _MOST_SENSES_OF_MAIN or any(wordnet().is_upper_level(sense.offset) for sense in senses[:1])
+    is_vague |= not concepts.collection.is_english or concepts.is_name(concept)  # WordNet cannot tell
     is_leading = concept < len(concepts.labels) / 4 and concepts.voice_counts[concept] >= _LEAST_VOICES_OF_MAIN
-    signs = (kinds >= 2) + is_leading + concepts.is_vouched(concept)
-    return bool(signs >= 2 + is_vague)
+    return [kinds >= 2, is_leading, concepts.is_vouched(concept)].count(True) >= 2 + is_vague
 
 
 def _can_stand_alone(draft: Draft, id: str) -> bool:
@@ -104,8 +105,13 @@ def hang_under_topics(draft: Draft) -> None:
             continue
         if home and _can_stand_alone(draft, id):
             is_clear = min(home.share, home.likeness) >= _CLEARLY and home.surprise >= _LEAST_SURPRISE
-            if is_root or (is_clear and len(home.path) > 1):
-                draft.hierarchy.link(Edge(id, home.path[-1], [Basis.TOPIC.value], round(home.share, 2)))
+            # Items of its kinds will get its topic too, so that must suit most of them.
+            kinds = [found.path for kind in ancestors(id, children) if (found := draft.home.get(kind))]
+            path = [topic for topic in home.path if 2 * sum(topic in other for other in kinds) >= len(kinds) - 1]
+            if is_root or (is_clear and len(path) > 1):
+                parent = (path or home.path[:1])[-1]
+                share = draft.homes.share(draft.concepts.number[id], parent)
+                draft.hierarchy.link(Edge(id, parent, [Basis.TOPIC.value], round(min(share, 1), 2)))
         elif is_root:
             _hang_family(draft, id, children[id])
 

@@ -74,7 +74,7 @@ class KindFinder:
         return 0.7 * (head in senses.gloss_terms(sense)[:2] and not self._concepts.is_name(concept))
 
     def _by_wordnet(self) -> Iterator[_Finding]:
-        nouns, senses = wordnet(), self._collection.senses
+        nouns, senses, points = wordnet(), self._collection.senses, self._concepts.points
         of_sense = {label.sense: at for at, label in reversed(list(enumerate(self._labels))) if label.sense}
         # A word with many senses is more often given the wrong one.
         counts = [min(len(senses.candidates(term)) or 9 for term in label.terms) for label in self._labels]
@@ -83,7 +83,8 @@ class KindFinder:
             for offset, steps in nouns.ancestors(label.sense).items() if label.sense else ():
                 if steps <= _MOST_HYPERNYM_STEPS and offset in of_sense and not nouns.is_upper_level(offset):
                     parent = of_sense[offset]
-                    yield child, parent, (0.95 - 0.07 * steps) * sureness[child] * sureness[parent]
+                    company = 0.85 + 0.3 * min(max(float(points[child] @ points[parent]), 0), 0.5)
+                    yield child, parent, (0.98 - 0.07 * steps) * sureness[child] * sureness[parent] * company
 
     def _by_patterns(self) -> Iterator[_Finding]:
         of_term, counts = self._concepts.of_term, self.statements.counts

@@ -49,6 +49,7 @@ class TopicNamer:
         self._prominence = index = use.index @ with_synonyms
         index.data = np.sqrt(index.data / index.max(axis=1).toarray().ravel()[row_of_cells(index)])
         self._totals = index.sum(axis=0) + 0.01
+        self._mentions = self._mentioned.sum(axis=0)
         self._taken: set[str] = set()
 
     def reserve(self, name: str) -> None:
@@ -93,7 +94,7 @@ class TopicNamer:
         if not self._is_field(terms[0]) and (is_top or not topic.children):
             # A second name is for a part of the topic that the first is not about.
             adds = (prominent & ~prominent[:, :1]).mean(axis=0) >= 0.25
-            adds &= (scores >= scores[0] - _SECOND_NAME_LAG) & (prominent[:, 0].mean() < 0.6)
+            adds &= (scores >= scores[0] - _SECOND_NAME_LAG) & (prominent[:, 0].mean() + cover < 1.3)
             words = set(self._vocabulary.keys[terms[0]].split())
             for at in np.flatnonzero(adds).tolist():
                 if words.isdisjoint(self._vocabulary.keys[terms[at]].split()):
@@ -134,7 +135,11 @@ class TopicNamer:
         )
         scores += 2.5 * np.sqrt(titled[terms] / size) + 1.5 * np.sqrt(opened[terms] / size) + central
         scores += np.array([self._heading_quality(term) for term in terms]) + is_field * (2 + bool(topic.children))
-        is_fit = np.where(is_field, (central >= _CENTRAL + 0.1) & (own >= 0.4), is_top | (own >= _LEAST_OWN))
+        is_fit = np.where(
+            is_field,
+            (central >= _CENTRAL + 0.1) & (mentioned[terms] >= 0.45 * self._mentions[terms]),
+            is_top | (own >= _LEAST_OWN),
+        )
         order = [at for at in np.argsort(-scores, kind="stable").tolist() if is_fit[at]]
         return [terms[at] for at in order], scores[order]
 

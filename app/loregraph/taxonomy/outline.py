@@ -48,6 +48,7 @@ def settle_outline(root: Topic, collection: Collection, settings: TaxonomySettin
     holder = {path[-1]: path[-1] for path in paths}
     _dissolve_unnamed(root, holder)
     _rehome(root, namer, settings.most_top_topics - 1, holder)
+    _nest_kinds(root, namer, settings.depth)
 
     used = [at for at, path in enumerate(paths) if len(path[-1].members) and holder[path[-1]] is not root]
     seeds = np.full(vectors.shape[0], -1, np.int32)
@@ -82,6 +83,18 @@ def _rehome(root: Topic, namer: TopicNamer, room: int, holder: dict[Topic, Topic
             within = {child, *(path[-1] for path in child.paths())}
             holder |= {leaf: top for leaf, held_by in holder.items() if held_by in within}
     root.children = [top for top in root.children if len(top.members)]
+
+
+def _nest_kinds(root: Topic, namer: TopicNamer, depth: int) -> None:
+    """A new top topic on "accepted answers" goes under the one on "answers"."""
+    by_term = {top.terms[0]: top for top in root.children if len(top.terms) == 1}
+    for top in list(root.children):
+        broader = next(filter(None, map(by_term.get, namer.heads(top.terms))), None)
+        levels = 1 + max(map(len, top.paths()), default=0)
+        if broader in root.children and broader and not top.id and levels < depth and len(root.children) > 2:
+            root.children.remove(top)
+            broader.children.append(top)
+            broader.members = np.union1d(broader.members, top.members)
 
 
 def _add_remainder(outline: Outline, remainder: Topic, most_top: int) -> None:

@@ -21,9 +21,9 @@ def cluster_topics(collection: Collection, settings: TaxonomySettings, namer: To
     root.children = [Topic(members) for members in topics.top_clusters(points, root.members, most)]
     if collection.is_english:
         _name_by_discipline(root, Disciplines(collection.vocabulary.keys, collection.senses), vectors)
-    if not (is_divided := topics.are_separate(root.children, vectors)):
+    if not topics.are_separate(root.children, vectors):
         _split_ill_named(root, collection, namer, settings)
-    _join_namesakes(root, namer, is_divided)
+    _join_namesakes(root, namer)
     for top in root.children:
         topics.subdivide(top, points, leaf_size(settings, len(root.members)), settings.depth - 1)
     return root
@@ -74,17 +74,12 @@ def _split_ill_named(root: Topic, collection: Collection, namer: TopicNamer, set
     root.children.sort(key=lambda top: -len(top.members))
 
 
-def _join_namesakes(root: Topic, namer: TopicNamer, is_divided: bool) -> None:
-    """Clusters on "bikes" and on "bicycles" are one topic, and one on "road bikes" is a part of it."""
+def _join_namesakes(root: Topic, namer: TopicNamer) -> None:
+    """Clusters that would get the same name, such as those on "bikes" and on "bicycles", are one topic."""
     tops: dict[object, Topic] = {}
     for top in root.children:
         term = None if top.name else namer.best_term(top)
         if (first := tops.setdefault(top if term is None else term, top)) is not top:
             first.members = np.union1d(first.members, top.members)
-    for name, top in list(tops.items()):
-        heads = namer.heads([name]) if isinstance(name, int) and not is_divided else []
-        if broader := next(filter(None, map(tops.get, heads)), None):
-            broader.members = np.union1d(broader.members, top.members)
-            del tops[name]
     if len(tops) > 1:
         root.children = list(tops.values())

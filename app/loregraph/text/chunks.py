@@ -69,7 +69,7 @@ def commonest_spellings(
     plural = tokens.of_words("plural", bool)[last[first]]
     # Where there is no dictionary, the form with the shortest endings is the likeliest to be the base form.
     endings = np.append(0, np.cumsum(tokens.of_words("ending", np.int8)))
-    uses *= 0.25 ** (endings[last[first] + 1] - endings[examples.starts])
+    uses = uses * 0.25 ** (endings[last[first] + 1] - endings[examples.starts])
     for plural_weight in plural_weights:
         ranked = np.lexsort((-uses * np.where(plural, plural_weight, 1), examples.phrases))
         yield examples.where(ranked[np.searchsorted(examples.phrases[ranked], np.arange(count))])

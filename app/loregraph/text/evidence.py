@@ -119,7 +119,7 @@ class Evidence:
         loose = (graded >= 2) & (graded > 0.02 * self._word_uses)
         outer = examples.starts + (examples.lengths - 1) * self._head_first
         is_loose = loose[self._word_at(outer)] & (tokens.roles[outer] != Tag.NOUN)
-        is_loose = (is_loose | np.isin(tokens.keys[outer], self._keys(known.vague))) & (examples.lengths > 1)
+        is_loose = (is_loose & (examples.lengths > 1)) | np.isin(tokens.keys[outer], self._keys(known.vague))
         empty = np.isin(tokens.keys[examples.starts], self._keys(known.empty))
         return np.asarray(
             is_loose | (empty & ((tokens.roles[examples.starts + 1] == Tag.OF) | (examples.lengths == 1)))

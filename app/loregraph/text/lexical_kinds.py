@@ -9,11 +9,23 @@ _DISCIPLINE = "05996646"
 
 
 class Category(IntEnum):
-    """Some of WordNet's lexicographer files."""
+    """WordNet's lexicographer files for things."""
 
+    ANIMAL = 5
     ARTIFACT = 6
+    BODY = 8
+    COMMUNICATION = 10
     FOOD = 13
+    GROUP = 14
+    NATURAL_OBJECT = 17
     PERSON = 18
+    PLANT = 20
+
+
+def is_thing(noun: str) -> bool:
+    """Whether its usual sense is something that is counted, unlike "memory" or "temperature"."""
+    senses = wordnet().senses(noun)
+    return bool(senses) and wordnet().synset(senses[0].offset).lexicographer_file in list(Category)
 
 
 @cache

@@ -72,7 +72,7 @@ def judge(evidence: Evidence, names: list[str], keys: list[str], english: bool) 
     is_set = (evidence.cohesion > 0.15) | ((evidence.cohesion > 0.02) & (evidence.uses >= 8))
     # A document that is about something names it more than once.
     is_dwelt_on = (keyness > 6) & (evidence.uses >= np.where(entries.uses > 5, 1.5, 1.25) * evidence.documents)
-    is_dwelt_on &= (entries.uses <= 15) | (evidence.titles >= 0.02 * evidence.documents + 0.5)
+    is_dwelt_on &= (entries.uses <= 15) | (keyness > 25) | (evidence.titles >= 0.02 * evidence.documents + 0.5)
     is_set &= english | is_dwelt_on  # with no lexicon, any adjective and noun could pass for a set phrase
     is_telling = np.where(is_phrase, entries.is_compound | is_set | vouched, is_dwelt_on)
     sound = recurs & stands & (is_defined | (is_telling & ~is_loose & (evidence.verbal < 0.25)))

@@ -8,6 +8,7 @@ import numpy as np
 from loregraph.text.chunks import commonest_spellings, recurring_phrases
 from loregraph.text.evidence import Evidence
 from loregraph.text.languages import ENGLISH
+from loregraph.text.lexical_kinds import is_thing
 from loregraph.text.phrases import Mentions, spell
 from loregraph.text.salience import judge
 from loregraph.text.tokens import Array, Tokens
@@ -36,7 +37,7 @@ class Terms:
 def extract_terms(tokens: Tokens, language: str = ENGLISH, former_concepts: Collection[str] = ()) -> Terms:
     """A former concept, given by its key, stays one unless it has fallen far."""
     mentions, count = recurring_phrases(tokens)
-    examples, as_headings = commonest_spellings(tokens, mentions, count, plural_weights=(0.04, 2.5))
+    examples, usual, plural = commonest_spellings(tokens, mentions, count, plural_weights=(0.04, 2, 5))
     names = _written(tokens, examples)
     keys = [
         " ".join(tokens.words[form].key for form in tokens.form_ids[start : start + length])
@@ -53,9 +54,12 @@ def extract_terms(tokens: Tokens, language: str = ENGLISH, former_concepts: Coll
     is_concept[[term for term in sound if wrong.isdisjoint(keys[term].split())]] = True
     is_concept[[term for term in ranked[: 3 * most].tolist() if keys[term] in former_concepts]] = True
     best = ranked[np.argsort(~is_concept[ranked], kind="stable")]
+    headings = zip(
+        best.tolist(), _written(tokens, usual.where(best)), _written(tokens, plural.where(best)), strict=True
+    )
     return Terms(
         [names[term] for term in best],
-        _written(tokens, as_headings.where(best)),
+        [many if many != one and is_thing(keys[term].rpartition(" ")[2]) else one for term, one, many in headings],
         [keys[term] for term in best],
         spell(tokens.keys, examples.starts[best], examples.lengths[best]),
         (judged.scores[best] / judged.scores.max(initial=1e-9)).astype(np.float32),

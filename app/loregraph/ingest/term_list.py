@@ -12,6 +12,8 @@ from loregraph.ingest.files import MEGABYTE, cause_of, check_size, read_file
 _MAX_BYTES = 8 * MEGABYTE
 _HEADINGS = ("term", "terms")
 _HEADER = re.compile(r'(?:.*?([\t;,]))?"?terms?"?(?:([\t;,])(?! ).*)?', re.IGNORECASE)
+# Above a header: a title and then an empty row, or remarks, or Excel's note of the separator.
+_PREAMBLE = re.compile(r"(?:(?:.*\n){1,5}?(?:[\t;, ]*\n)++|(?:(?:#|sep=).*\n)++)(.{1,1000})")
 _ONE_COLUMN = "Give one term a line, or head the terms' column “term”."
 
 
@@ -26,6 +28,8 @@ def read_terms(source: Path | IO[bytes]) -> list[str]:
 
 
 def _terms(text: str, is_csv: bool) -> list[str]:
+    if (preamble := _PREAMBLE.match(text)) and _HEADER.fullmatch(preamble[1]):
+        text = "\n" * text.count("\n", 0, preamble.start(1)) + text[preamble.start(1) :]  # lines keep their numbers
     first_line = text.lstrip("\t;, \n").partition("\n")[0][:1000]
     header = _HEADER.fullmatch(first_line)
     stated = header and (header[1] or header[2])

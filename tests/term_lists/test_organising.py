@@ -50,6 +50,10 @@ def test_the_list_chooses_the_sense(organise, company, parent):
     assert parents(organise(["crane", "bird", "device", *company]))["crane"] == parent
 
 
+def test_the_root_gives_way_to_a_closer_parent(organise):
+    assert parents(organise(["cheese", "dairy products", "fruit"], "food"))["cheese"] == "dairy products"
+
+
 def test_unrelated_terms_stay_at_the_top(organise):
     terms = ["cat", "dog", "hammer", "London", "Paris", "qwzx"]
     assert (organise(terms).top, organise(terms).edges) == (terms, [])

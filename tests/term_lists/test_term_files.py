@@ -18,7 +18,7 @@ TERMS = ["café", "bread, sliced", "rye bread"]
         ("list.csv", 'café,\n"bread, sliced",\n,\nrye bread,\n'.encode()),
         ("list.csv", "id;Term\n1;café\n2;bread, sliced\n3;rye bread\n".encode()),
         ("list.csv", ',Term\n,café\n,"bread, sliced"\n,rye bread\n'.encode()),
-        ("list.csv", 'Bakery\nMay\n\nterm\ncafé\n"bread, sliced"\nrye bread\n'.encode()),
+        ("list.csv", 'Bakery\nMay\n""\nterm\ncafé\n"bread, sliced"\nrye bread\n'.encode()),
         ("list.csv", 'sep=,\nterm\ncafé\n"bread, sliced"\nrye bread\n'.encode()),
         ("list.tsv", "term\tnote\ncafé\tx\nbread, sliced\nrye bread\ty\n".encode()),
     ],

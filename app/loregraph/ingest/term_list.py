@@ -13,7 +13,7 @@ _MAX_BYTES = 8 * MEGABYTE
 _HEADINGS = ("term", "terms")
 _HEADER = re.compile(r'(?:.*?([\t;,]))?"?terms?"?(?:([\t;,])(?! ).*)?', re.IGNORECASE)
 # Above a header: a title and then an empty row, or remarks, or Excel's note of the separator.
-_PREAMBLE = re.compile(r"(?:(?:.*\n){1,5}?(?:[\t;, ]*\n)++|(?:(?:#|sep=).*\n)++)(.{1,1000})")
+_PREAMBLE = re.compile(r'(?:(?:.*\n){1,5}?(?:[\t;," ]*\n)++|(?:(?:#|sep=).*\n)++)(.{1,1000})')
 _ONE_COLUMN = "Give one term a line, or head the terms' column “term”."
 
 

@@ -84,6 +84,9 @@ def find_candidates(
     for source, name in features:
         if source == Source.WORDS_IN_WORDNET:
             features[source, name] *= below_root  # every term is of the root's kind, so that is no news
+    if (hypernym := features.get((Source.WORDNET, "nearest"))) is not None:
+        # WordNet has cheese right under both food and dairy products. The root gives way.
+        hypernym *= np.where(below_root, 1, 1 - found.best_of_child(hypernym * below_root))
     features[Source.TOP, "root"] = ~below_root
     heads = np.unique([phrase.cores[-1][-1] for phrase in wording.phrases], return_inverse=True)[1]
     is_head = features.get((Source.HEAD_NOUN, "nearest"), 0) + features.get((Source.HEAD_NOUN, "further"), 0)

@@ -81,9 +81,8 @@ def difference(old: State, new: State) -> Difference | None:
             # A graph may hold a triple in several segments, and "01" beside "1", which the store takes for one value.
             lines = new.blob(digest).splitlines(keepends=True)
             gone[key.name].difference_update(lines)
-            come[key.name].update(
-                line for line in (lines if typed[key.name] else ()) if _place(line) in typed[key.name]
-            )
+            with_type = [line for line in lines if b'"^^<' in line] if typed[key.name] else []
+            come[key.name].update(line for line in with_type if _place(line) in typed[key.name])
     return Difference(_parsed(gone), _parsed(come))
 
 

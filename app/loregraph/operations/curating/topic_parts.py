@@ -126,4 +126,4 @@ class TopicParts:
         if name is None:
             raise UsageError(f"No terms set the items of {self._editor.quoted(self._topic)} apart from each other.")
         taken.add(name.casefold())
-        return name
+        return name[0].upper() + name[1:] if name.split()[0].islower() else name

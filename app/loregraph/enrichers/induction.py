@@ -34,6 +34,7 @@ class Induction(Enricher[Settings, InductionModel]):
     requires = (Rules.name,)
     after = (Taxonomy.name,)
     by_default = True
+    reads_only_texts = True
     revises = True
     settings_type = Settings
     model_type = InductionModel

@@ -61,6 +61,7 @@ class Rules(Enricher[RulesSettings, RulesModel]):
     requires = (Terms.name,)
     after = (Taxonomy.name,)
     by_default = True
+    reads_only_texts = True
     revises = True
     settings_type = RulesSettings
     model_type = RulesModel

@@ -15,12 +15,13 @@ from loregraph.store import graphs
 from loregraph.store.database import Key, State, Transaction
 from loregraph.store.graphs import GraphRecord
 from loregraph.store.models import are_alike, pack
-from loregraph.store.terms import Term, Triple, digest, to_ntriples
+from loregraph.store.terms import LG, SCHEMA, Term, Triple, digest, to_ntriples
 
 _Triples = TypeVar("_Triples", bound=Collection[Triple])
 
 _BETWEEN_ITEMS = graphs.SHARED + "applied"
 """What `apply` said of things other than items."""
+_LABELLING = {SCHEMA.about, LG.isClassified, LG.suggested, LG.vetoed, LG.formerSubject, LG.formerLabel}
 
 
 @dataclass
@@ -83,13 +84,14 @@ class Runner:
 
         `afresh` fits them in any case, and with no previous model.
         """
-        touched = _touched_buckets(self._earlier, self._view)
+        restated = _restated(self._earlier, self._view)
+        touched = _touched_buckets(self._earlier, self._view, {s for s, p, _ in restated if p not in _LABELLING})
         items_stand = not touched
         is_edited = _edits(self._earlier.state) != _edits(self._transaction)
-        # The buckets where only a revision has changed the facts. An enricher that revises has allowed for that.
-        revised: set[str] = set()
+        # The buckets where items have other labels now, by an edit or a revision, but the same texts.
+        relabelled = _touched_buckets(self._earlier, self._view, {s for s, _, _ in restated}) if restated else set()
         for name in self._records.keys() - self._enrichers.keys():
-            self._drop_stale_results(self._records[name], touched)
+            self._drop_stale_results(self._records[name], touched | relabelled)
         # More threads gain little on these shapes, and would make results depend on the machine.
         with threadpool_limits(1):
             for name, enricher in self._enrichers.items():
@@ -109,9 +111,9 @@ class Runner:
                 everything = undermined or unsettled or name in self._changed_models
                 texts_stand = items_stand and reusable and not undermined
                 if name in self._revised and not everything:
-                    revised |= self._apply(enricher, touched, True, texts_stand)
+                    relabelled |= self._apply(enricher, touched, True, texts_stand)
                 else:
-                    stale = touched if enricher.revises else touched | revised
+                    stale = touched if enricher.reads_only_texts else touched | relabelled
                     touched |= self._apply(enricher, stale, everything, texts_stand and enricher.follows_knowledge)
                 self._view.upstream.append(name)
         self._view.forget_batches()
@@ -208,17 +210,22 @@ def _edits(state: State) -> tuple[dict[Key, str], str | None]:
     return graphs.segments(state, graphs.public_graphs(state, "edits")), state.digest(graphs.RETRACTIONS)
 
 
-def _touched_buckets(earlier: LibraryView, view: LibraryView) -> set[str]:
-    """Those that changed or went, and those holding an item of which something else is now said elsewhere."""
+def _restated(earlier: LibraryView, view: LibraryView) -> set[Triple]:
+    """The triples outside the buckets that came, went, or were retracted or readmitted."""
     state = view.state
-    touched = {bucket for bucket, _ in view.buckets.items() ^ earlier.buckets.items()}
-    subjects = {triple[0] for triple in graphs.retractions(state) ^ graphs.retractions(earlier.state)}
-    for bucket in touched & earlier.buckets.keys():
-        subjects.update(graphs.items_of_segment(state, earlier.buckets[bucket]))
+    triples = graphs.retractions(state) ^ graphs.retractions(earlier.state)
     was, now = (graphs.segments(side.state, side.stated_graphs, graphs.SHARED) for side in (earlier, view))
     for key in {key for key, _ in was.items() ^ now.items()}:
         old, new = (set(graphs.read_triples(state, side.get(key))) for side in (was, now))
-        subjects.update(triple[0] for triple in old ^ new)
+        triples |= old ^ new
+    return triples
+
+
+def _touched_buckets(earlier: LibraryView, view: LibraryView, subjects: set[Term]) -> set[str]:
+    """Those that changed or went, and those holding one of the subjects, of which something else is now said."""
+    touched = {bucket for bucket, _ in view.buckets.items() ^ earlier.buckets.items()}
+    for bucket in touched & earlier.buckets.keys():
+        subjects.update(graphs.items_of_segment(view.state, earlier.buckets[bucket]))
     # Several files may describe one item, and it must be read whole.
     found = touched & view.buckets.keys()
     while found or subjects:

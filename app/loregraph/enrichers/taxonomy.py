@@ -87,6 +87,7 @@ class Taxonomy(Enricher[TaxonomySettings, TaxonomyModel]):
     version = 4
     requires = (Terms.name,)
     by_default = True
+    reads_only_texts = True
     revises = True
     settings_type = TaxonomySettings
     model_type = TaxonomyModel

@@ -25,7 +25,7 @@ def cues_in(text, language):
     ("language", "text", "pairs"),
     [
         ("en", "Metals such as iron, copper, and zinc are useful.", "iron<metal copper<metal zinc<metal"),
-        ("en", "They have zinc, copper and other metals.", "zinc<metal copper<metal"),
+        ("en", "Unlike brass, copper and other metals are pure.", "copper<metal"),
         ("en", "Brass is a kind of alloy.", "brass<alloy"),
         ("en", "Brass is a yellow alloy that shines.", "brass<alloy"),
         ("en", "In metals such as iron, copper dissolves.", "iron<metal"),

@@ -155,7 +155,9 @@ class TopicNamer:
         """Processes and systems make better headings than things and people, and plain words than ambiguous ones."""
         key, senses = self._vocabulary.keys[term], self._collection.senses
         quality = 1.0 * self._vocabulary.names[term].endswith(tuple(grammar(self._vocabulary.language).subject_endings))
-        quality += 0.3 * (" " in key) - 0.6 * np.log1p(max(len(senses.candidates(term)), 1))
+        quality += 0.3 * (" " in key and self._collection.is_english) - 0.6 * np.log1p(
+            max(len(senses.candidates(term)), 1)
+        )
         is_thing = (sense := senses.sense(term)) and wordnet().synset(sense).lexicographer_file in _THINGS_AND_PEOPLE
         return float(quality - 0.5 * bool(is_thing) - 2 * (not self._may_name(term)))
 

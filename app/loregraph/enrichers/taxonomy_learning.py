@@ -7,8 +7,8 @@ from loregraph.enrichers.terms import Terms, TermsModel, use_of
 from loregraph.store.terms import ID, slug
 from loregraph.taxonomy.changes import describe_changes
 from loregraph.taxonomy.decisions import Decisions
-from loregraph.taxonomy.memory import Learned
 from loregraph.taxonomy.options import TaxonomySettings
+from loregraph.taxonomy.proposal import Learned
 
 __all__ = ["Learned", "TaxonomySettings", "learn"]
 

@@ -38,7 +38,7 @@ def add_definitions(collection: Collection, labels: list[Label]) -> None:
 def _stands_alone(collection: Collection, start: Array, end: Array) -> Array:
     """Whether each sentence is whole, of a readable length, and points to nothing outside itself."""
     tokens, language = collection.tokens, collection.vocabulary.language
-    pointing = np.isin(tokens.keys, spell_names(grammar(language).pointing, language)[:, 0])
+    pointing = tokens.are_among(spell_names(grammar(language).pointing, language)[:, 0])
     pointing |= tokens.of_forms(lambda form: form[0] in "[@=" or "//" in form)
     pointers = np.append(0, np.cumsum(pointing))
     capital, full_stop = tokens.of_words("capital", bool), tokens.of_forms(".".__eq__)

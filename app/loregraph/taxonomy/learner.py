@@ -13,10 +13,11 @@ from loregraph.taxonomy.definitions import add_definitions
 from loregraph.taxonomy.draft import Draft
 from loregraph.taxonomy.grouping import Grouper
 from loregraph.taxonomy.kinds import KindFinder
-from loregraph.taxonomy.memory import Learned, continue_topics
+from loregraph.taxonomy.memory import continue_topics, still_holds
 from loregraph.taxonomy.naming import TopicNamer
 from loregraph.taxonomy.options import TaxonomySettings
 from loregraph.taxonomy.outline import Outline, settle_outline
+from loregraph.taxonomy.proposal import Learned
 from loregraph.taxonomy.scheme import Basis, Scheme
 from loregraph.taxonomy.synonyms import merge_synonyms
 from loregraph.taxonomy.top_topics import cluster_topics
@@ -30,7 +31,7 @@ def learn_taxonomy(
     collection: Collection, settings: TaxonomySettings, decisions: Decisions, former: Learned | None
 ) -> Learned | None:
     """None if no topic could be named. The `former` taxonomy is continued if it was of much the same collection."""
-    former = former if former and former.still_holds(collection, settings) else None
+    former = former if former and still_holds(former, collection, settings) else None
     concepts = choose_concepts(collection, settings, decisions, former)
     outline = learn_outline(concepts, settings, decisions, former)
     if not outline.leaves:

@@ -1,16 +1,15 @@
 """Carries the topics of one build over to the next, so that labels keep their ids and places."""
 
 from collections import Counter
-from dataclasses import dataclass
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from loregraph.taxonomy import topics
 from loregraph.taxonomy.collection import Collection
 from loregraph.taxonomy.options import TaxonomySettings
 from loregraph.taxonomy.outline import regather
 from loregraph.taxonomy.placement import place
+from loregraph.taxonomy.proposal import Learned
 from loregraph.taxonomy.scheme import Scheme
 from loregraph.taxonomy.top_topics import leaf_size
 from loregraph.taxonomy.topics import Topic
@@ -24,25 +23,10 @@ _MOSTLY_NEW = 0.7
 _OVERGROWN = 2.5
 
 
-@dataclass
-class Learned:
-    """What the learner proposes, before people's decisions are applied."""
-
-    scheme: Scheme
-    weights: csr_array
-    """The scheme's leaves by terms."""
-    typical: Array
-    """For each leaf, the median cosine of its documents."""
-    fingerprints: Array
-    """Of the documents, in ascending order."""
-    seeds: Array
-    """For each of those, the leaf that was learned from it, or -1."""
-    settings: str
-
-    def still_holds(self, collection: Collection, settings: TaxonomySettings) -> bool:
-        known = np.count_nonzero(find(self.fingerprints, collection.fingerprints) >= 0)
-        largest = max(len(self.fingerprints), len(collection.fingerprints))
-        return self.settings == settings.model_dump_json() and bool(known >= _LEAST_KNOWN * largest)
+def still_holds(former: Learned, collection: Collection, settings: TaxonomySettings) -> bool:
+    known = np.count_nonzero(find(former.fingerprints, collection.fingerprints) >= 0)
+    largest = max(len(former.fingerprints), len(collection.fingerprints))
+    return former.settings == settings.model_dump_json() and bool(known >= _LEAST_KNOWN * largest)
 
 
 def continue_topics(former: Learned, fresh: Topic, collection: Collection, settings: TaxonomySettings) -> Topic:

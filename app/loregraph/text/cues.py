@@ -96,8 +96,9 @@ class Cues:
 
     def _find(self, cues: dict[str, list[str]]) -> "_Found":
         written = [(name, cue) for name, listed in cues.items() for cue in listed]
-        found = PhraseFinder(spell_names([cue for _, cue in written], self._language)).mentions(self._tokens.keys)
-        found = found.outermost(len(self._tokens))
+        tokens, spelled = self._tokens, spell_names([cue for _, cue in written], self._language)
+        found = PhraseFinder(spelled).mentions(tokens.keys, np.flatnonzero(tokens.are_among(spelled[:, 0])))
+        found = found.outermost(len(tokens))
         names = np.array([name for name, _ in written], str)[found.phrases]
         return _Found(names, found.starts - 1, found.starts + found.lengths)
 

@@ -114,7 +114,7 @@ class Evidence:
     def loosely_modified(self) -> Array:
         """Whether it has a modifier of degree or of convenience ("distant", "previous"), or a noun like "amount"."""
         tokens, known, examples = self._tokens, grammar(self._language), self._examples
-        after_degree = np.flatnonzero(np.isin(tokens.keys, self._keys(known.degree))) + 1
+        after_degree = np.flatnonzero(tokens.are_among(self._keys(known.degree))) + 1
         graded = np.bincount(self._word_at(after_degree), minlength=len(self._word_uses))
         loose = (graded >= 2) & (graded > 0.02 * self._word_uses)
         outer = examples.starts + (examples.lengths - 1) * self._head_first
@@ -143,7 +143,7 @@ class Evidence:
     def verbal(self) -> Array:
         """How often it is used as a verb, or a verb and its object, would be: after "to", or before an article."""
         tokens, mentions = self._tokens, self._mentions
-        verb_before = np.isin(tokens.keys, self._keys(grammar(self._language).before_verbs))
+        verb_before = tokens.are_among(self._keys(grammar(self._language).before_verbs))
         return self._share(
             verb_before[mentions.starts - 1] | (tokens.roles[mentions.starts + mentions.lengths] == Tag.ARTICLE)
         )

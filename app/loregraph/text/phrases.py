@@ -84,8 +84,9 @@ class PhraseFinder:
             bounds = np.concatenate([[0], np.cumsum(np.bincount(slots, minlength=len(begun)))])
             self._levels.append((begun, bounds, whole[np.argsort(slots, kind="stable")]))
 
-    def mentions(self, keys: Array) -> Mentions:
-        starts, hashes = np.arange(len(keys)), keys
+    def mentions(self, keys: Array, starts: Array | None = None) -> Mentions:
+        """Anywhere, or only those at some `starts`."""
+        starts, hashes = (np.arange(len(keys)), keys) if starts is None else (starts, keys[starts])
         found = [(starts[:0],) * 3]
         for length, (begun, bounds, phrases) in enumerate(self._levels, 1):
             slots = find(begun, hashes)

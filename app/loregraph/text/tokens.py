@@ -70,6 +70,9 @@ class Tokens:
         """For each token, whether its spelling passes a test."""
         return np.fromiter(map(test, self.forms), bool, len(self.forms))[self.form_ids]
 
+    def are_among(self, keys: Array) -> Array:
+        return np.isin(np.fromiter(self.column("key_hash"), np.uint64, len(self.words)), keys)[self.form_ids]
+
     @cached_property
     def keys(self) -> Array:
         return self.of_words("key_hash", np.uint64)

@@ -4,7 +4,7 @@ import os
 import threading
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, TypedDict, Unpack
+from typing import IO, TYPE_CHECKING, TypedDict, Unpack
 
 from loregraph import settings
 from loregraph.edition import Edition
@@ -36,6 +36,7 @@ if TYPE_CHECKING:
     from loregraph.results.curation import Preview, RuleChange, RuleShown
     from loregraph.results.evaluation import Evaluation, SchemeDetails
     from loregraph.results.proofs import Explanation
+    from loregraph.results.term_lists import TermHierarchy
     from loregraph.results.unification import Alignment, Gaps, Review, SchemeMerge
     from loregraph.writer import Writer
 
@@ -73,6 +74,16 @@ class ExportOptions(TypedDict, total=False):
     inferences: bool
     branch: str | None
     sample: int | None
+
+
+class TermListOptions(TypedDict, total=False):
+    language: str | None
+    min_confidence: float | None
+    """A term with no parent this likely goes to the top."""
+    semantic: bool | None
+    """Whether to use embeddings. Unless given, they are used if the extra `semantic` is installed."""
+    model: PathLike | None
+    """The folder of your own embedding model."""
 
 
 class Library:
@@ -180,6 +191,19 @@ class Library:
     def taxonomy(self) -> Tree:
         """Every concept scheme, with its hierarchy."""
         return self._read().tree
+
+    def organise_terms(
+        self,
+        terms: PathLike | IO[bytes] | Iterable[str],
+        root: str | None = None,
+        *,
+        alone: bool = False,
+        **options: Unpack[TermListOptions],
+    ) -> "TermHierarchy":
+        """Arrange terms, or a file of them, as a tree. The library helps, if it exists and `alone` is not set."""
+        from loregraph.operations.term_lists import organise_terms
+
+        return organise_terms(self._read() if not alone and self.exists else None, terms, root, **options)
 
     def item(self, id_or_iri: str) -> ItemDetails:
         """A stored item, with its labels and the reasons for them."""

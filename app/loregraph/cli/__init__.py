@@ -7,13 +7,25 @@ from importlib import import_module
 
 from loregraph.errors import LoregraphError, UsageError
 
+_COMMAND_MODULES = (
+    "serving",
+    "changing",
+    "reading",
+    "taxonomy",
+    "querying",
+    "curating",
+    "unifying",
+    "evaluating",
+    "exporting",
+)
+
 
 def main() -> None:
     # Before numpy loads: idle BLAS threads spin, and nothing here is quicker for them.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Bulk work makes many small objects and few cycles; at the default pace, collecting takes a fifth of the time.
     gc.set_threshold(100_000)
-    for commands in ("serving", "changing", "reading", "querying", "curating", "unifying", "evaluating", "exporting"):
+    for commands in _COMMAND_MODULES:
         import_module(f"loregraph.cli.{commands}")  # which registers them
     from loregraph.cli.common import app, warn
 

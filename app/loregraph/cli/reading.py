@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-import loregraph.cli.taxonomy  # noqa: F401  # registers the command
 from loregraph.cli.common import (
     LibraryOption,
     app,

@@ -7,7 +7,8 @@ from typing import NamedTuple
 from loregraph.knowledge import knowledge_path
 
 _UNIQUE_BEGINNERS = 3
-_PLURAL_ENDINGS = (("s", ""), ("ies", "y"), ("es", ""), ("men", "man"), ("ves", "f"), ("ae", "a"))
+_PLURAL_ENDINGS = (("s", ""), ("ies", "y"), ("men", "man"), ("ves", "f"), ("ae", "a"))
+_PLURAL_ENDINGS_IN_ES = tuple((f"{ending}es", ending) for ending in ("s", "x", "z", "ch", "sh", "o"))
 
 
 class Synset(NamedTuple):
@@ -40,6 +41,7 @@ class WordNet:
         irregular, lemmas, self._synset_rows = _sections("nouns")
         self._irregular = _keyed(irregular)
         self._senses = _keyed(lemmas)
+        self._ancestors: dict[str, dict[str, int]] = {}
         self._parsed: dict[str, Synset] = {}
 
     def senses(self, phrase: str) -> list[Sense]:
@@ -57,7 +59,8 @@ class WordNet:
             return self._irregular[word]
         if not word.endswith(("s", "men", "ae")):
             return None
-        bases = [word.removesuffix(old) + new for old, new in _PLURAL_ENDINGS if word.endswith(old)]
+        endings = _PLURAL_ENDINGS + _PLURAL_ENDINGS_IN_ES
+        bases = [word.removesuffix(old) + new for old, new in endings if word.endswith(old)]
         known = [base for base in bases if len(base) > 2 and base in self._senses]
         if not known or word.endswith("ss"):
             return None
@@ -79,13 +82,15 @@ class WordNet:
 
     def ancestors(self, offset: str) -> dict[str, int]:
         """Every hypernym, with the steps up to it, nearest first."""
+        if offset in self._ancestors:
+            return self._ancestors[offset]
         steps: dict[str, int] = {}
         level, depth = [offset], 0
         while level:
             depth += 1
             level = [parent for child in level for parent in self.synset(child).parents if parent not in steps]
             steps |= dict.fromkeys(level, depth)
-        return steps
+        return self._ancestors.setdefault(offset, steps)
 
     def is_upper_level(self, offset: str) -> bool:
         """Whether it is "entity", "abstraction" or the like, which tell a reader nothing."""

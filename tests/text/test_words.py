@@ -20,6 +20,8 @@ def key(word, language="en"):
         "Galaxies": "galaxy",
         "nuclei": "nucleus",
         "laws": "law",
+        "planes": "plane",
+        "nodes": "node",
         "gases": "gas",
         "gas": "gas",
         "physics": "physics",

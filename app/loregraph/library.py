@@ -32,6 +32,7 @@ from loregraph.store.sparql import Answer
 if TYPE_CHECKING:
     from rdflib import Graph
 
+    from loregraph.operations.curating import Curator
     from loregraph.operations.reviewing import Choice
     from loregraph.results.curation import Preview, RuleChange, RuleShown
     from loregraph.results.evaluation import Evaluation, SchemeDetails
@@ -99,9 +100,15 @@ class Library:
         self._edition: Edition | None = None
         self._lock = threading.Lock()
 
-    def build(self, *paths: PathLike, only: Sequence[str] | None = None, name: str | None = None) -> Report:
-        """Add sources, then run the enrichers that are out of date, or `only` some and what they require."""
-        return self._writer().build([Path(path) for path in paths], [only] if isinstance(only, str) else only, name)
+    def build(
+        self, *paths: PathLike, only: Sequence[str] | None = None, name: str | None = None, afresh: bool = False
+    ) -> Report:
+        """Add sources, then run the enrichers that are out of date, or `only` some and what they require.
+
+        With `afresh` they all learn anew, and keep nothing of earlier builds. People's edits still hold.
+        """
+        names = [only] if isinstance(only, str) else only
+        return self._writer().build([Path(path) for path in paths], names, name, afresh)
 
     def add(self, *paths: PathLike, name: str | None = None, private: bool | None = None) -> Report:
         """Add or replace sources, and classify their items by the present rules. An nq export is restored."""
@@ -249,6 +256,13 @@ class Library:
         from loregraph.operations.corrections import correct
 
         return correct(self._read, self._writer(), item, add, remove)
+
+    @property
+    def curate(self) -> "Curator":
+        """Rename, move, merge, split, add and ban labels. Each takes effect at once, and survives rebuilding."""
+        from loregraph.operations.curating import Curator
+
+        return Curator(self._read, self._writer)
 
     def explain(self, item: str, label: str) -> "Explanation":
         """The proof that an item has a label, or what is missing."""

@@ -14,6 +14,7 @@ _COMMAND_MODULES = (
     "taxonomy",
     "querying",
     "curating",
+    "labelling",
     "unifying",
     "evaluating",
     "exporting",

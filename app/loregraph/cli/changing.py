@@ -18,12 +18,15 @@ def build(
     context: typer.Context,
     paths: Annotated[list[Path] | None, typer.Argument(help="Files and folders to add first.", readable=False)] = None,
     only: Annotated[str | None, typer.Option(metavar="A,B", help="These enrichers, and what they require.")] = None,
+    afresh: Annotated[
+        bool, typer.Option("--afresh", help="Learn anew, keeping nothing of earlier builds but people's edits.")
+    ] = False,
     library: LibraryOption = None,
 ) -> None:
     """Add sources, then learn and classify."""
     names = None if only is None else [name.strip() for name in only.split(",")]
     with opened(context, library) as lore:
-        report = lore.build(*paths or [], only=names)
+        report = lore.build(*paths or [], only=names, afresh=afresh)
     if not paths and not report.fitted:
         warn("Files are read only when their paths are given. Name a source again if it has changed.")
     if only and any(

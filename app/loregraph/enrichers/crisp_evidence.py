@@ -139,7 +139,8 @@ class CrispReasons:
         weights, names = _row(places.taxonomy.weights, self._leaf), places.terms.names
         uses = _row(use_of(places.batch)[1].vectors, self._row)
         parts = {term: use * weights[term] for term, use in uses.items() if term in weights}
-        total = sum(parts.values())
+        if not (total := sum(parts.values())):
+            return [Evidence("topic", "uses no term of another topic")]
         return [
             Evidence(
                 "topic",

@@ -30,7 +30,8 @@ def learn(
     has_enough = np.count_nonzero(np.diff(use.index.indptr)) >= _LEAST_ITEMS
     if not (learned := learn_taxonomy(collection, settings, decisions, previous) if has_enough else None):
         return _nothing("no terms set some items apart from the others")
-    return Fitted(learned, notes=describe_changes(previous.scheme, learned.scheme) if previous else [])
+    hidden = decisions.banned | decisions.merged.keys()
+    return Fitted(learned, notes=describe_changes(previous.scheme, learned.scheme, hidden) if previous else [])
 
 
 def _mint(kind: str, name: str) -> str:

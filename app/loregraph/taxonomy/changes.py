@@ -7,9 +7,9 @@ from loregraph.taxonomy.scheme import Scheme
 _NAMES_SHOWN = 5
 
 
-def describe_changes(before: Scheme, after: Scheme) -> list[str]:
-    """Nothing if no label came, went or moved."""
-    old, new = _parents(before), _parents(after)
+def describe_changes(before: Scheme, after: Scheme, hidden: set[str]) -> list[str]:
+    """Nothing if no label came, went or moved. The `hidden` ones were taken away by people."""
+    old, new = _parents(before, hidden), _parents(after, hidden)
     names = {label.id: label.name for label in before.labels + after.labels}
     moved = [id for id in new if id in old and old[id] != new[id]]
     lists = {
@@ -30,8 +30,8 @@ def describe_changes(before: Scheme, after: Scheme) -> list[str]:
     )
 
 
-def _parents(scheme: Scheme) -> dict[str, set[str]]:
+def _parents(scheme: Scheme, hidden: set[str]) -> dict[str, set[str]]:
     found = defaultdict(set)
     for edge in scheme.edges:
         found[edge.child].add(edge.parent)
-    return {label.id: found[label.id] for label in scheme.labels}
+    return {label.id: found[label.id] for label in scheme.labels if label.id not in hidden}

@@ -48,25 +48,22 @@ class Grouper:
         for edge in self._draft.hierarchy.edges():
             if edge.is_a and edge.child in self._concepts.number:
                 families[edge.parent].append(self._concepts.number[edge.child])
-        return metric_from(self.features, families.values(), dict(self._curated_pairs()))
+        return metric_from(self.features, families.values(), dict(self.curated_pairs()))
 
-    def _curated_pairs(self) -> Iterator[tuple[Pair, bool]]:
+    def curated_pairs(self) -> Iterator[tuple[Pair, bool]]:
         """A label is apart from the siblings that people took it from, and with those that they gave it."""
-        decisions, number, children = self._decisions, self._concepts.number, self._draft.hierarchy.children()
-        for child, parents in decisions.parents.items():
-            for parent in parents:
-                children[parent].insert(0, child)
-        given = [(child, parent) for child, parents in decisions.parents.items() for parent in parents]
-        for links, apart in ((sorted(decisions.unlinked), True), (given, False)):
-            for child, parent in links:
-                for sibling in children[parent][:_MOST_SIBLINGS]:
-                    if (
-                        child in number
-                        and sibling in number
-                        and sibling != child
-                        and (sibling, parent) not in decisions.unlinked
-                    ):
-                        yield (number[child], number[sibling]), apart
+        decisions, hierarchy, number = self._decisions, self._draft.hierarchy, self._concepts.number
+        given = {(child, parent) for child, parents in decisions.parents.items() for parent in parents}
+        taken = {(child, parent) for child in decisions.moved for parent in hierarchy.parents.get(child, ())}
+        taken = (taken | decisions.unlinked) - given
+        children = hierarchy.children()
+        for child, parent in sorted(given):
+            children[parent].insert(0, child)
+        for links, apart in ((taken, True), (given, False)):
+            for child, parent in sorted(links):
+                siblings = [id for id in children[parent] if id in number and id != child and (id, parent) not in taken]
+                if child in number:
+                    yield from (((number[child], number[id]), apart) for id in siblings[:_MOST_SIBLINGS])
         yield from (((number[a], number[b]), False) for a, b in decisions.merged.items() if a in number and b in number)
 
     def distances(self, labels: list[Label]) -> Array:

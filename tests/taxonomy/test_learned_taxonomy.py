@@ -118,6 +118,14 @@ def test_a_tenth_more_items_leave_the_labels_in_place(tmp_path, example_rows, he
     assert_sound(library)
 
 
+def test_learning_again_from_the_same_texts_changes_nothing(example_copy):
+    before = parents_by_name(example_copy)
+    example_copy.update('INSERT DATA { <urn:x:note> rdfs:label "so that the build has to run" }')
+    report = example_copy.build()
+    assert "taxonomy" in report.fitted
+    assert (parents_by_name(example_copy), report.notes) == (before, [])
+
+
 def test_a_new_subject_gets_a_new_top_topic(tmp_path):
     library = Library(tmp_path / "library")
     library.build(*(folder for folder in (EXAMPLES / "repository").iterdir() if folder.name != "music"))

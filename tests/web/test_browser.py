@@ -1,3 +1,5 @@
+import re
+
 """Walks the pages in a real Chromium."""
 
 import shutil
@@ -59,6 +61,7 @@ def classify_and_highlight(page):
 
 def test_from_the_tree_to_a_concept_an_item_and_the_classifier(browser, server):
     with visit(browser, server) as page:
+        page.get_by_label("Narrower than Rock and minerals").press("Enter")
         page.get_by_label("Narrower than rock", exact=True).press("Enter")
         page.get_by_role("link", name="igneous rock").press("Enter")
         expect(page.locator("h1")).to_have_text("igneous rock")
@@ -82,8 +85,9 @@ def test_from_the_tree_to_a_concept_an_item_and_the_classifier(browser, server):
 
 def test_it_works_without_javascript(browser, server):
     with visit(browser, server, java_script_enabled=False) as page:
-        page.get_by_label("Narrower than rock", exact=True).click()
+        page.get_by_label("Narrower than Rock and minerals").click()
         page.get_by_role("link", name="narrower…").click()
+        page.locator(".chips").get_by_role("link", name=re.compile(r"^rock\b(?! cycle)")).click()
         page.locator(".chips").get_by_role("link", name="igneous rock").click()
         page.get_by_role("link", name="Volcanoes", exact=True).click()
         page.locator("button[data-iri$='/lava']").click()

@@ -98,7 +98,9 @@ def _joined_order(context: Any, patterns: list[Any]) -> list[Any]:
 def _converted(result: Any, outline: Any) -> Any:
     if isinstance(outline, QuerySolutions):
         names = [variable.value for variable in outline.variables]
-        rows = [{str(name): termToJSON(None, row[name]) for name in row} for row in result["bindings"]]  # type: ignore[arg-type]
+        # rdflib binds an unbound key of GROUP BY to None.
+        bound = ({name: value for name, value in row.items() if value is not None} for row in result["bindings"])
+        rows = [{str(name): termToJSON(None, row[name]) for name in row} for row in bound]  # type: ignore[arg-type]
         table = {"head": {"vars": names}, "results": {"bindings": rows}}
         return parse_query_results(json.dumps(table), QueryResultsFormat.JSON)
     store = Store()

@@ -47,7 +47,8 @@ def link_kinds(draft: Draft, edges: list[Edge], decisions: Decisions) -> None:
     usable = [
         edge
         for edge in edges
-        if not draft.labels[edge.child].is_topic
+        if {edge.child, edge.parent} <= draft.labels.keys()
+        and not draft.labels[edge.child].is_topic
         and edge.child not in draft.settled
         and (edge.is_a or edge.child in rooted)
         and (edge.child, edge.parent) not in decisions.unlinked
@@ -57,7 +58,7 @@ def link_kinds(draft: Draft, edges: list[Edge], decisions: Decisions) -> None:
     if not draft.homes.is_divided:
         # Within one subject, what is used under every topic is no word of the genre, but a main concept.
         families = Counter(edge.parent for edge in usable if edge.is_a)
-        rooted.update(id for id in draft.concepts.number if _is_main(draft, id, families[id]))
+        rooted.update(id for id in draft.labels.keys() & draft.concepts.number if _is_main(draft, id, families[id]))
     waiting = usable
     while ready := [edge for edge in waiting if edge.parent in rooted]:
         waiting = [edge for edge in waiting if edge.parent not in rooted]

@@ -39,6 +39,9 @@ def learn_taxonomy(
     draft, kinds = Draft(concepts, outline.root), KindFinder(concepts)
     if former:
         attaching.carry_over(draft, former.scheme)
+        if np.isin(collection.fingerprints, former.fingerprints).all():
+            # What the same texts did not make a concept last time is none now.
+            draft.drop({label.id for label in draft.roots()} - decisions.mentioned())
     attaching.link_kinds(draft, kinds.edges(settings.evidence, settings.subsumption), decisions)
     if Basis.CLUSTER in settings.evidence:
         Grouper(draft, kinds, decisions, settings.learn_metric).group()

@@ -1,7 +1,6 @@
-import re
-
 """Walks the pages in a real Chromium."""
 
+import re
 import shutil
 from contextlib import contextmanager
 

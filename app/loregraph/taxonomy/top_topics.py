@@ -30,7 +30,7 @@ def cluster_topics(collection: Collection, settings: TaxonomySettings, namer: To
 
 
 def leaf_size(settings: TaxonomySettings, document_count: int) -> float:
-    return settings.items_per_topic or max(4, document_count**0.5 / 3.5)
+    return settings.items_per_topic or max(4, min(7, document_count / 15), document_count**0.5 / 4.5)
 
 
 def _name_by_discipline(root: Topic, disciplines: Disciplines, vectors: csr_array) -> None:

@@ -46,6 +46,8 @@ def ablate(items: Path, judged: dict[tuple[str, str], bool]) -> None:
     without = {
         name: f"evidence = {json.dumps([s for s in DEFAULTS.evidence if s != name])}" for name in DEFAULTS.evidence
     }
+    added = edges_with(f"evidence = {json.dumps([*DEFAULTS.evidence, 'subsumption'])}", items)
+    show("with subsumption", f"{len(everything - added)} lost, {len(added - everything)} gained")
     for name, settings in (without | {"the learned metric": "learn_metric = false"}).items():
         left = edges_with(settings, items)
         verdicts = [judged[edge] for edge in everything - left if edge in judged]

@@ -12,6 +12,7 @@ from loregraph.edition import Edition
 from loregraph.enrichers.classify import Classify
 from loregraph.enrichers.registry import configured, is_usable, with_requirements
 from loregraph.enrichers.runner import Runner
+from loregraph.enrichers.taxonomy_decisions import without_lost_seeds
 from loregraph.enrichers.view import LibraryView
 from loregraph.errors import StorageError, UsageError
 from loregraph.export.owl import exported_before
@@ -22,7 +23,7 @@ from loregraph.ingest.gone_labels import follow_gone_labels
 from loregraph.ingest.restore import restore_if_export
 from loregraph.ingest.round_trip import take_back
 from loregraph.ingest.saved_ontology import SavedOntology
-from loregraph.ingest.sources import find_source, store_source
+from loregraph.ingest.sources import find_source, partly_hidden, store_source
 from loregraph.ingest.subject_links import link_subjects
 from loregraph.progress import WAITING, Progress
 from loregraph.results import FileProblem, Report, SourceChange
@@ -198,7 +199,11 @@ class Writer:
     def _enrich(self, transaction: Transaction, action: str, wanted: Collection[str], afresh: bool = False) -> None:
         store_bundled(transaction)
         follow_gone_labels(transaction)
-        outcome = Runner(transaction, self._enrichers, self._progress).run(wanted, afresh)
+        hidden = partly_hidden(transaction.at(transaction.commit - 1), transaction)
+        outcome = Runner(transaction, self._enrichers, self._progress, hidden).run(wanted, afresh)
+        if outcome.has_forgotten and (edit := without_lost_seeds(LibraryView(transaction))):
+            store_edit(transaction, edit)
+            Runner(transaction, self._enrichers, self._progress, ()).run(outcome.fitted)
         self._report.fitted = outcome.fitted
         self._report.notes += outcome.notes
         # The log is public, and a purge does not rewrite it.

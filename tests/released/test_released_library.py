@@ -8,7 +8,7 @@ import pytest
 from rdflib import SKOS, Graph, Literal
 
 from curation.soundness import assert_sound, parents
-from loregraph import Library
+from loregraph import Library, LoregraphError
 
 SKY = "A comet in the telescope, near a planet and its orbit."
 FOOD = "Baking: put the dough with its yeast and flour in the oven."
@@ -45,6 +45,9 @@ def test_it_opens_whole_before_any_change(library):
 
 
 def test_it_can_be_curated_and_built(library):
+    with pytest.raises(LoregraphError, match="earlier version"):
+        library.curate.rename("Comet", "Comets")
+    assert "it has learned anew" in library.build().notes[0]
     library.curate.rename("Comet", "Comets")
     library.curate.move("Baking", None)
     library.curate.add("Sourdough", "Baking")

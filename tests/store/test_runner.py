@@ -88,6 +88,7 @@ def test_it_is_not_handed_a_model_that_learned_from_a_removed_source(built, plug
     before = dump(built)
     built.build(source(tmp_path / "new.jsonl", "new"))
     built.remove("new.jsonl")
+    built.build(only=["terms", "taxonomy"], afresh=True)  # which do continue
     assert dump(built) == before
 
 

@@ -96,6 +96,7 @@ def test_removing_a_source_leaves_the_library_that_never_had_it(built, tmp_path)
     public = all_that_is_public(built)
     assert [word for word in (*BURROW_WORDS, "zoo.jsonl") if word.encode() in public] == []
     built.remove("plain.jsonl")
+    built.build(afresh=True)
     assert dump(built) == before
 
 

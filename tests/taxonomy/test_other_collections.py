@@ -97,6 +97,6 @@ def test_textbooks_get_groups_that_are_named_from_wordnet(tmp_path):
     assert_sound(library)
     edges = library.select("edges")
     evidence = {basis for edge in edges for basis in edge["evidence"].split(", ")}
-    assert evidence == {"topic", "head noun", "WordNet", "pattern", "subsumption", "inclusion", "cluster"}
+    assert evidence == {"topic", "head noun", "WordNet", "pattern", "inclusion", "cluster"}
     assert all(edge["quote"] for edge in edges if "pattern" in edge["evidence"] and "cluster" not in edge["evidence"])
     assert "President of the United States" in parents_by_name(library)["Thomas Jefferson"]

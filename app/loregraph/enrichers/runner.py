@@ -28,6 +28,8 @@ _LABELLING = {SCHEMA.about, LG.isClassified, LG.suggested, LG.vetoed, LG.formerS
 class Outcome:
     fitted: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    has_forgotten: bool = False
+    """Whether models had learned from a source that is no longer public."""
 
 
 def inputs_digest(enricher: AnyEnricher, view: LibraryView) -> str:
@@ -64,12 +66,18 @@ def out_of_date(state: State, enrichers: dict[str, AnyEnricher]) -> dict[str, bo
 class Runner:
     """Call `run` after the transaction's other changes."""
 
-    def __init__(self, transaction: Transaction, enrichers: dict[str, AnyEnricher], progress: Progress) -> None:
+    def __init__(
+        self, transaction: Transaction, enrichers: dict[str, AnyEnricher], progress: Progress, hidden: Collection[Term]
+    ) -> None:
+        """`hidden` are the public sources of which a part has just been made private."""
         self._transaction, self._enrichers, self._progress = transaction, enrichers, progress
         self._view = LibraryView(transaction)
         self._earlier = LibraryView(transaction.at(transaction.commit - 1))
         self._records = {r.name: r for r in graphs.records(transaction).values() if r.kind == "enricher"}
-        public = set(graphs.public_graphs(transaction))
+        public, private = set(graphs.public_graphs(transaction)).difference(hidden), graphs.private_graphs(transaction)
+        self._indiscreet = {
+            n for n, record in self._records.items() if not private.union(hidden).isdisjoint(record.used)
+        }
         self._tainted = {name for name, record in self._records.items() if not public.issuperset(record.used)}
         """Those that learned from a source which has been removed or made private."""
         self._changed_models: set[str] = set()
@@ -77,7 +85,7 @@ class Runner:
         """Those whose models people's edits have changed."""
         self._known: dict[tuple[str, ...], set[str]] = {}
         """For each batch, the enrichers whose triples are among its facts."""
-        self._outcome = Outcome()
+        self._outcome = Outcome(has_forgotten=bool(self._tainted))
 
     def run(self, wanted: Collection[str], afresh: bool = False) -> Outcome:
         """Fits the wanted enrichers if they are out of date, and applies all that have a model to what changed.
@@ -92,6 +100,10 @@ class Runner:
         relabelled = _touched_buckets(self._earlier, self._view, {s for s, _, _ in restated}) if restated else set()
         for name in self._records.keys() - self._enrichers.keys():
             self._drop_stale_results(self._records[name], touched | relabelled)
+        if any(
+            name in self._enrichers and self._enrichers[name].version != r.version for name, r in self._records.items()
+        ):
+            self._outcome.notes.append("This version of Loregraph learns differently, so it has learned anew.")
         # More threads gain little on these shapes, and would make results depend on the machine.
         with threadpool_limits(1):
             for name, enricher in self._enrichers.items():
@@ -102,10 +114,13 @@ class Runner:
                 earlier = (*enricher.requires, *enricher.after)
                 undermined = not self._changed_models.isdisjoint(earlier)
                 unsettled = not enricher.revises and not self._revised.isdisjoint(earlier)
-                reusable = record is not None and record.version == enricher.version and name not in self._tainted
-                reusable = reusable and not (afresh and name in wanted)
+                may_continue = (
+                    record is not None and record.version == enricher.version and not (afresh and name in wanted)
+                )
+                reusable = may_continue and name not in self._tainted
+                may_continue = reusable or (may_continue and enricher.outlasts_removal and name not in self._indiscreet)
                 is_due = name in wanted or undermined or unsettled or enricher.follows_knowledge or not reusable
-                is_fitted = is_due and self._fit(enricher, record if reusable else None)
+                is_fitted = is_due and self._fit(enricher, record if may_continue else None)
                 if enricher.revises and is_edited and not is_fitted:
                     self._revise(enricher)
                 everything = undermined or unsettled or name in self._changed_models

@@ -88,6 +88,7 @@ class Taxonomy(Enricher[TaxonomySettings, TaxonomyModel]):
     requires = (Terms.name,)
     by_default = True
     reads_only_texts = True
+    outlasts_removal = True
     revises = True
     settings_type = TaxonomySettings
     model_type = TaxonomyModel
@@ -134,11 +135,15 @@ class Taxonomy(Enricher[TaxonomySettings, TaxonomyModel]):
 
 
 def _decisions(view: View) -> Decisions:
-    return read_decisions(view.edited(), view.retracted(), view.model(Terms.name).language)
+    return read_decisions(
+        view.edited(), view.retracted(), view.model(Terms.name).language, partial(view.learned, Taxonomy.name)
+    )
 
 
 def _digest(decisions: Decisions) -> str:
-    return digest(pack(decisions).hex())
+    # What is remembered of a cited label follows the scheme, and is no decision.
+    remembered = {label: known for label, known in decisions.remembered.items() if label not in decisions.cited}
+    return digest(pack(replace(decisions, remembered=remembered)).hex())
 
 
 def _decided(learned: Learned | None, decisions: Decisions, terms: TermsModel) -> Fitted[TaxonomyModel]:

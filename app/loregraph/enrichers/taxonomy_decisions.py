@@ -5,20 +5,27 @@ Protégé edit the SKOS itself.
 """
 
 import math
+from collections.abc import Callable
 from contextlib import suppress
 
+from loregraph.enrichers.base import View
 from loregraph.enrichers.taxonomy_triples import SCHEME
+from loregraph.enrichers.terms import Terms
+from loregraph.ingest.edits import Edit
 from loregraph.ingest.gone_labels import bans, merges
+from loregraph.reasoning.labels import Labels
 from loregraph.store.terms import (
     ID,
     LEARNED_LABEL_PREFIXES,
     LG,
     RDF,
+    SCHEMA,
     SKOS,
     Term,
     Triple,
     is_iri,
     language_of,
+    literal,
     local_name,
     value_of,
 )
@@ -28,8 +35,10 @@ from loregraph.text import languages
 _UPWARD = (LG.placedUnder, LG.placedAsKindOf, SKOS.broader, LG.kindOf)
 
 
-def read_decisions(edited: list[Triple], retracted: set[Triple], language: str) -> Decisions:
-    """Names count only in the language of the texts, or in none."""
+def read_decisions(
+    edited: list[Triple], retracted: set[Triple], language: str, shown: Callable[[], list[Triple]]
+) -> Decisions:
+    """Names count only in the language of the texts, or in none. `shown` gives the scheme as it stands."""
     added = {s for s, p, o in edited if o == SCHEME and p in (LG.addedTo, SKOS.inScheme)}
 
     def is_learned(thing: Term) -> bool:
@@ -58,6 +67,9 @@ def read_decisions(edited: list[Triple], retracted: set[Triple], language: str) 
             decisions.unlinked.add((s, o))
         elif p == SKOS.altLabel and is_learned(s) and not is_iri(o):
             decisions.separated.add((s, value_of(o)))
+    cited = {o for _, p, o in edited if p in (LG.concludes, SCHEMA.about) and o.startswith(LEARNED_LABEL_PREFIXES)}
+    decisions.cited = cited - decisions.banned - decisions.merged.keys()
+    _remember_as_shown(decisions, shown() if decisions.cited else [], language)
     _remember_the_rest(decisions, {s for s, p, o in own if p == RDF.type and o == LG.Topic})
     return decisions
 
@@ -79,10 +91,35 @@ def _read_text(decisions: Decisions, triple: Triple, language: str) -> None:
                 seeds |= {key: float(weight)} if math.isfinite(float(weight)) else {}
 
 
+def _remember_as_shown(decisions: Decisions, shown: list[Triple], language: str) -> None:
+    """A rule or a correction does not say where its label was, but the scheme that it was written for does."""
+    labels = Labels.read(shown)
+    for label in sorted((decisions.cited & labels.schemes.keys()) - decisions.remembered.keys()):
+        above = labels.path(label)[-2::-1]
+        decisions.remembered[label] = Remembered(
+            labels.name(label, language), label in labels.topics, _is_term(label), above
+        )
+
+
+def without_lost_seeds(view: View) -> Edit | None:
+    """The terms that divide a split topic came from texts, and must go when no public text has them."""
+    seeds = [triple for triple in view.edited() if triple[1] == LG.seedTerms]
+    known, edit = set(view.model(Terms.name).keys if seeds else ()), Edit()
+    for topic, _, packed in seeds:
+        lines = value_of(packed).splitlines()
+        if (kept := [line for line in lines if line.partition(" ")[2] in known]) != lines:
+            edit.include(
+                Edit([(topic, LG.seedTerms, literal("\n".join(kept)))], withdrawn=[(topic, LG.seedTerms, packed)])
+            )
+    return edit if edit.inserted else None
+
+
 def _remember_the_rest(decisions: Decisions, topics: set[Term]) -> None:
     """An edit by SPARQL or Protégé tells no more of a label than its IRI does."""
     linked = {*decisions.parents, *(parent for parents in decisions.parents.values() for parent in parents)}
-    for label in sorted({*linked, *decisions.added, *decisions.merged.values()} - decisions.remembered.keys()):
+    for label in sorted(
+        {*linked, *decisions.cited, *decisions.added, *decisions.merged.values()} - decisions.remembered.keys()
+    ):
         if label in decisions.added or label.startswith(LEARNED_LABEL_PREFIXES):
             name = decisions.names.get(label) or local_name(label).partition("--")[0].replace("-", " ")
             is_topic = label in topics or label.startswith(f"<{ID.base}topic/")

@@ -31,7 +31,10 @@ def learn(
     if not (learned := learn_taxonomy(collection, settings, decisions, previous) if has_enough else None):
         return _nothing("no terms set some items apart from the others")
     hidden = decisions.banned | decisions.merged.keys()
-    return Fitted(learned, notes=describe_changes(previous.scheme, learned.scheme, hidden) if previous else [])
+    return Fitted(
+        learned,
+        notes=describe_changes(previous.scheme, learned.scheme, hidden, collection.has_words) if previous else [],
+    )
 
 
 def _mint(kind: str, name: str) -> str:

@@ -54,6 +54,7 @@ class Terms(Enricher[TermsSettings, TermsModel]):
     name = "terms"
     version = 2
     by_default = True
+    outlasts_removal = True
     reads_only_texts = True
     settings_type = TermsSettings
     model_type = TermsModel

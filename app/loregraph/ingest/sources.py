@@ -81,6 +81,14 @@ def store_source(
     report.sources.append(SourceChange(name, "unchanged" if unchanged else "replaced" if old else "added", new.items))
 
 
+def partly_hidden(before: State, now: State) -> list[Term]:
+    """The public sources that have just lost items, and whose folder holds a private source."""
+    old, sources = sources_in(before), sources_in(now).values()
+    hidden = [Path(source.origin) for source in sources if source.private and source.origin]
+    shrunk = (s for s in sources if not s.private and s.origin and s.name in old and s.items < old[s.name].items)
+    return [source.iri for source in shrunk if any(path.is_relative_to(source.origin) for path in hidden)]
+
+
 def put_stated(transaction: Transaction, graph: GraphRecord, parts: dict[str, list[Triple]]) -> None:
     """Replace a source, or people's edits."""
     graphs.put_segments(transaction, graph.iri, parts)

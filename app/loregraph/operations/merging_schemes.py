@@ -208,7 +208,8 @@ class _Merge:
                 # A name in a new language would be shown in place of one with none.
                 is_preferred = p == SKOS.prefLabel and (not spoken or (code and spoken.isdisjoint({code, ""})))
                 yield new, SKOS.altLabel if p == SKOS.prefLabel and not is_preferred else p, name
-            yield from ((new, p, note) for p in _NOTES for note in graph.objects(old, p))
+            # A learned definition is an item's sentence, which must not outlast the item's being public.
+            yield from ((new, p, note) for p in (() if self._copies else _NOTES) for note in graph.objects(old, p))
 
 
 def _edge_triples(child: Term, parent: Term) -> list[Triple]:

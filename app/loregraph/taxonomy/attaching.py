@@ -19,8 +19,9 @@ _MOST_SENSES_OF_MAIN = 5
 _CLEARLY = 0.72
 
 
-def carry_over(draft: Draft, former: Scheme) -> None:
+def carry_over(draft: Draft, former: Scheme, evidence: list[Edge]) -> None:
     """Former concepts and groups keep their names and parents, as far as those are still there."""
+    renewed = {(edge.child, edge.parent): edge for edge in evidence}
     parents = defaultdict(list)
     for edge in former.edges:
         parents[edge.parent].append(edge)
@@ -32,10 +33,13 @@ def carry_over(draft: Draft, former: Scheme) -> None:
             old, new = labels[edge.child], draft.labels.get(edge.child)
             if old.is_topic or (new.is_topic if new else bool(old.terms)):
                 continue
+            if not (new or old.sense or draft.concepts.collection.has_words(old.name)):
+                continue
             if new and old.name in new.synonyms:
                 new.name, new.synonyms = old.name, [new.name if name == old.name else name for name in new.synonyms]
             draft.add(new or replace(old), draft.top[parent])
-            draft.hierarchy.link(edge)
+            # The text that an edge quoted may be gone.
+            draft.hierarchy.link(renewed.get((edge.child, parent)) or replace(edge, quote=""))
             draft.settled.add(edge.child)
             waiting.append(edge.child)
 
@@ -94,7 +98,7 @@ def _can_stand_alone(draft: Draft, id: str) -> bool:
         return home.surprise >= (_LEAST_SURPRISE_IF_VOUCHED if draft.homes.is_divided else _LEAST_SURPRISE - 1)
     is_prop = draft.homes.is_divided and label.sense and wordnet().synset(label.sense).lexicographer_file in _PROPS
     recurs = concepts.voice_counts[concept] >= min(_LEAST_DOCUMENTS_UNVOUCHED, concepts.counts.shape[0] / 50)
-    return bool(home.surprise >= _LEAST_SURPRISE and recurs and not is_prop)
+    return bool(home.surprise >= _LEAST_SURPRISE + 3 * (not draft.homes.is_divided) and recurs and not is_prop)
 
 
 def hang_under_topics(draft: Draft) -> None:

@@ -104,6 +104,16 @@ class Collection:
     def _with_and(self) -> Counter[tuple[int, int]]:
         return Counter(zip(*(side.tolist() for side in self.coordinated(commas=False)), strict=True))
 
+    def has_words(self, name: str) -> bool:
+        """Whether the texts have them all. What is kept from an earlier build must not outlast its source."""
+        language = self.vocabulary.language
+        words = spell_names([name], language)[0].tolist()
+        return self._words.union(spell_names(grammar(language).conjunctions, language)[:, 0].tolist()).issuperset(words)
+
+    @cached_property
+    def _words(self) -> frozenset[int]:
+        return frozenset(self.tokens.column("key_hash"))
+
     @cached_property
     def voices(self) -> Array:
         """A number for each document. Those with one title, such as the messages of a thread, share it."""

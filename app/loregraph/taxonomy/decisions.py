@@ -38,10 +38,16 @@ class Decisions:
     """A topic that was split, and the topics that share its items."""
     seeds: dict[str, dict[str, float]] = field(default_factory=dict)
     """For each of those, the keys of the terms that draw an item to it, with their weights."""
+    cited: set[str] = field(default_factory=set)
+    """The labels that people's rules and corrections give to items."""
     remembered: dict[str, Remembered] = field(default_factory=dict)
 
     def mentioned(self) -> set[str]:
         """The labels that must be there for the decisions to make sense."""
         placed = {*self.moved, *self.parents, *(parent for parents in self.parents.values() for parent in parents)}
         named = {*self.names, *self.synonyms, *(label for label, _ in self.separated)}
-        return {*named, *placed, *self.merged.values(), *self.parts, *self.seeds} - self.banned - self.merged.keys()
+        return (
+            {*named, *placed, *self.cited, *self.merged.values(), *self.parts, *self.seeds}
+            - self.banned
+            - self.merged.keys()
+        )

@@ -1,7 +1,8 @@
 """Tells which academic subject a cluster's terms point to, with ontology/wordnet/disciplines.toml."""
 
 import tomllib
-from typing import NamedTuple
+from functools import cache
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -26,7 +27,7 @@ class Discipline(NamedTuple):
 class Disciplines:
     def __init__(self, keys: list[str], senses: SenseChooser) -> None:
         self._keys, self._senses = keys, senses
-        table = tomllib.loads(knowledge_path("ontology/wordnet/disciplines.toml").read_text("utf-8"))
+        table = _table()
         rows = list(table.values())
         self._all = [Discipline(name, _offset(row["domains"][0])) for name, row in table.items()]
         self._stems = [tuple(row["stems"]) for row in rows]
@@ -74,6 +75,15 @@ class Disciplines:
                     if field in self._domains:
                         return self._domains[field]
         return None
+
+
+def names_disciplines(name: str) -> bool:
+    return all(part.capitalize() in _table() for part in name.split(" and "))
+
+
+@cache
+def _table() -> dict[str, Any]:
+    return tomllib.loads(knowledge_path("ontology/wordnet/disciplines.toml").read_text("utf-8"))
 
 
 def _offset(sense: str) -> str:

@@ -79,7 +79,13 @@ class Grouper:
             return
         for cluster in nested_clusters(self.distances(roots), np.arange(len(roots)), LEAST_MEMBERS):
             free = [roots[at] for at in cluster.tolist() if roots[at].id not in self._draft.hierarchy.parents]
-            if (named := self._namer.name(free)) and (parent := self._parent_for(named)):
+            # Short texts choose senses less well, so that three members may share a hypernym by accident.
+            least = LEAST_MEMBERS + (not self._draft.homes.is_divided)
+            if (
+                (named := self._namer.name(free))
+                and len(named.members) >= least
+                and (parent := self._parent_for(named))
+            ):
                 for child, basis in named.members.items():
                     edge = Edge(child, parent.id, [Basis.CLUSTER.value, basis.value], _CONFIDENCE[basis], is_a=True)
                     if self._draft.hierarchy.link(edge) and not parent.terms:

@@ -13,8 +13,8 @@ from loregraph.text.tokens import Array
 
 _LEAST_SHARE = 0.35
 _LEAST_SHARE_OF_SUBJECT = 0.4
-_LEAST_LIKENESS = 0.6
-_LEAST_WITH_NAME = 0.55
+_LEAST_LIKENESS = 0.65
+_LEAST_WITH_NAME = 0.5
 
 
 @dataclass
@@ -50,7 +50,7 @@ class Homes:
                 like_name = (concepts.points @ concepts.points[names].T).max(axis=1)
                 self._likeness[:, at] = np.minimum(self._likeness[:, at], like_name)
             if not topic.is_field:
-                with_name[:, at] = (concepts.mentioned[:, names].sum(axis=1) > 0) @ weights / self._totals
+                with_name[:, at] = (concepts.counts[:, names].sum(axis=1) > 0) @ weights / self._totals
         is_apt = (self._shares >= _LEAST_SHARE) & (self._likeness >= _LEAST_LIKENESS) & (with_name >= _LEAST_WITH_NAME)
         is_subject = (self._depths == 1) & self.is_divided
         self._may_be_home = np.where(is_subject, self._shares >= _LEAST_SHARE_OF_SUBJECT, is_apt)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from loregraph.ancestry import ancestors
 from loregraph.taxonomy import attaching
 from loregraph.taxonomy.collection import Collection
 from loregraph.taxonomy.concepts import Concepts
@@ -37,12 +38,13 @@ def learn_taxonomy(
     if not outline.leaves:
         return None
     draft, kinds = Draft(concepts, outline.root), KindFinder(concepts)
+    evidence = kinds.edges(settings.evidence, settings.subsumption)
     if former:
-        attaching.carry_over(draft, former.scheme)
-        if np.isin(collection.fingerprints, former.fingerprints).all():
+        attaching.carry_over(draft, former.scheme, evidence)
+        if np.array_equal(np.sort(collection.fingerprints), former.fingerprints):
             # What the same texts did not make a concept last time is none now.
             draft.drop({label.id for label in draft.roots()} - decisions.mentioned())
-    attaching.link_kinds(draft, kinds.edges(settings.evidence, settings.subsumption), decisions)
+    attaching.link_kinds(draft, evidence, decisions)
     if Basis.CLUSTER in settings.evidence:
         Grouper(draft, kinds, decisions, settings.learn_metric).group()
     attaching.hang_under_topics(draft)
@@ -85,6 +87,10 @@ def learn_outline(
     root = cluster_topics(collection, settings, namer)
     if former:
         root = continue_topics(former, root, collection, settings)
+        parents = former.scheme.parents()
+        namer.confine(
+            {label.terms[0]: ancestors(label.id, parents) for label in concepts.labels if label.id in parents}
+        )
     for label in concepts.labels:
         if label.id in decisions.banned:
             namer.reserve(label.name)

@@ -6,6 +6,7 @@ import numpy as np
 
 from loregraph.taxonomy import topics
 from loregraph.taxonomy.collection import Collection
+from loregraph.taxonomy.disciplines import names_disciplines
 from loregraph.taxonomy.options import TaxonomySettings
 from loregraph.taxonomy.outline import regather
 from loregraph.taxonomy.placement import place
@@ -13,6 +14,7 @@ from loregraph.taxonomy.proposal import Learned
 from loregraph.taxonomy.scheme import Scheme
 from loregraph.taxonomy.top_topics import leaf_size
 from loregraph.taxonomy.topics import Topic
+from loregraph.text.grammar import grammar
 from loregraph.text.lexical_kinds import fields_of_study
 from loregraph.text.phrases import find
 from loregraph.text.tokens import Array
@@ -79,6 +81,7 @@ def _former_tree(scheme: Scheme, seeds: Array, collection: Collection) -> Topic:
     nobody = np.empty(0, int)
     root, labels, paths = Topic(nobody), {label.id: label for label in scheme.labels}, scheme.paths()
     rows_within = Counter(id for path in paths for id in path)
+    remainder = grammar(collection.vocabulary.language).miscellaneous
     made: dict[str, Topic] = {}
     for row, path in enumerate(paths):
         parent = root
@@ -88,6 +91,8 @@ def _former_tree(scheme: Scheme, seeds: Array, collection: Collection) -> Topic:
                 terms = [collection.term_of_id[id]] if id in collection.term_of_id else []
                 is_field = not terms or label.sense in fields_of_study()
                 made[id] = Topic(nobody, name=label.name, id=id, sense=label.sense, terms=terms, is_field=is_field)
+                if not (label.name == remainder or names_disciplines(label.name) or collection.has_words(label.name)):
+                    made[id] = Topic(nobody)
                 parent.children.append(made[id])
             parent = made[id]
         if rows_within[path[-1]] > 1:

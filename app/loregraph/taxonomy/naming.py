@@ -1,6 +1,7 @@
 """Names topics as a subject index would: by what their documents announce in titles and openings."""
 
 from functools import cached_property
+from itertools import compress
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -18,6 +19,7 @@ _OPENING = 120
 """Tokens."""
 _THINGS_AND_PEOPLE = (Category.ARTIFACT, Category.PERSON)
 _LEAST_COVER = 0.45
+_LEAST_TOP_COVER = 0.15
 _LEAST_OWN = 0.2
 """Of a name's use, what must be within a subtopic."""
 _CENTRAL = 0.6
@@ -50,10 +52,15 @@ class TopicNamer:
         index.data = np.sqrt(index.data / index.max(axis=1).toarray().ravel()[row_of_cells(index)])
         self._totals = index.sum(axis=0) + 0.01
         self._mentions = self._mentioned.sum(axis=0)
+        self._confined: dict[int, set[str]] = {}
         self._taken: set[str] = set()
 
     def reserve(self, name: str) -> None:
         self._taken.add(name.casefold())
+
+    def confine(self, former_ancestors: dict[int, set[str]]) -> None:
+        """A former concept may name a new topic only within a topic that it was under."""
+        self._confined = former_ancestors
 
     def release(self, topic: Topic) -> None:
         self._taken -= {self._heading(term).casefold() for term in topic.terms}
@@ -76,16 +83,20 @@ class TopicNamer:
     def includes(self, topic: Topic, subtopic: Topic) -> bool:
         """Whether the subtopic's documents use the topic's name far more than others do."""
         uses = self._prominence[:, topic.terms].max(axis=1).toarray().ravel()
-        return bool(uses[subtopic.members].mean() >= 0.25 + uses.mean())
+        return bool(uses[subtopic.members].mean() >= 0.35 + uses.mean())
 
     def heads(self, terms: list[int]) -> list[int]:
         """The terms that a name is a kind of."""
         found = self._collection.heads(terms[0]) if len(terms) == 1 else []
         return [int(self._own_term[head]) for head in found]
 
-    def name(self, topic: Topic, is_top: bool) -> None:
+    def name(self, topic: Topic, parent: Topic | None) -> None:
         """A subtopic stays without a name if no free concept describes it."""
+        is_top = parent is None
         terms, scores = self._ranked(topic, is_top)
+        if parent and parent.id:
+            may_name = [parent.id in self._confined.get(term, [parent.id]) for term in terms]
+            terms, scores = list(compress(terms, may_name)), scores[np.array(may_name, bool)]
         if not terms:
             return
         mentioned = self._mentioned[topic.members][:, terms].toarray() > 0
@@ -100,6 +111,11 @@ class TopicNamer:
                 if words.isdisjoint(self._vocabulary.keys[terms[at]].split()):
                     chosen, cover = [terms[0], terms[at]], 0.85 * (mentioned[:, 0] | mentioned[:, at]).mean()
                     break
+        remainder = grammar(self._vocabulary.language).miscellaneous
+        if is_top and cover < _LEAST_TOP_COVER and remainder.casefold() not in self._taken:
+            topic.name = remainder
+            self.reserve(remainder)
+            return
         # One thread, whose messages all have its title, is no topic.
         voices = len(set(self._collection.voices[topic.members[mentioned[:, 0]]].tolist()))
         if is_top or self._is_field(terms[0]) or (cover >= _LEAST_COVER and voices >= min(3, len(topic.members) / 2)):

@@ -16,5 +16,5 @@ class TaxonomySettings(Settings):
     most_concepts: int | None = Field(None, ge=0)
     most_children: int = Field(50, ge=10)
     subsumption: float = Field(0.8, gt=0, le=1)
-    evidence: list[Source] = ["head noun", "WordNet", "pattern", "subsumption", "inclusion", "cluster"]  # noqa: RUF012
+    evidence: list[Source] = ["head noun", "WordNet", "pattern", "inclusion", "cluster"]  # noqa: RUF012
     learn_metric: bool = True

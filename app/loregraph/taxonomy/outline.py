@@ -43,7 +43,7 @@ def settle_outline(root: Topic, collection: Collection, settings: TaxonomySettin
             namer.reserve(part)
     for top in root.children:
         if not top.name:
-            namer.name(top, is_top=True)
+            namer.name(top, None)
     _name_below(root.children, namer, 2 * settings.most_children // 3)
     holder = {path[-1]: path[-1] for path in paths}
     _dissolve_unnamed(root, holder)
@@ -100,7 +100,10 @@ def _nest_kinds(root: Topic, namer: TopicNamer, depth: int) -> None:
 def _add_remainder(outline: Outline, remainder: Topic, most_top: int) -> None:
     """A leaf without terms takes the documents that no other can."""
     tops = outline.root.children
-    (tops if len(tops) < most_top else tops[0].children).append(remainder)
+    if namesakes := [path[-1] for path in outline.root.paths() if path[-1].name == remainder.name]:
+        remainder = namesakes[0]
+    else:
+        (tops if len(tops) < most_top else tops[0].children).append(remainder)
     outline.leaves.append(remainder)
     outline.weights = vstack([outline.weights, csr_array((1, outline.weights.shape[1]), dtype=np.float32)], "csr")
     outline.typical = np.append(outline.typical, np.float32(1))
@@ -112,7 +115,7 @@ def _name_below(parents: list[Topic], namer: TopicNamer, most_subtopics: int) ->
         waiting = [child for child in parent.children if not child.name and (child.children or not child.stays_unnamed)]
         while waiting:
             topic = waiting.pop(0)
-            namer.name(topic, is_top=False)
+            namer.name(topic, parent)
             strays = [child for child in topic.children if not (topic.name and namer.covers(topic, child))]
             if len(topic.children) - len(strays) == 1:
                 strays = list(topic.children)

@@ -60,6 +60,12 @@ class Scheme:
     leaves: list[str] = field(default_factory=list)
     """The topic that each row of the placement weights puts a document in. Several rows may share one."""
 
+    def parents(self) -> dict[str, set[str]]:
+        found: dict[str, set[str]] = {label.id: set() for label in self.labels}
+        for edge in self.edges:
+            found[edge.child].add(edge.parent)
+        return found
+
     def paths(self) -> list[list[str]]:
         """For each of `leaves`, the topics from the top down to it."""
         topics = {label.id for label in self.labels if label.is_topic}

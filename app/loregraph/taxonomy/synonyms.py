@@ -166,5 +166,6 @@ def _fitness(collection: Collection, term: int, synonyms: list[int]) -> float:
         return 100 * uses
     if len(name) <= _CLIPPED and any(vocabulary.names[other][:-1].startswith(name) for other in synonyms):
         return 0.05 * uses
-    is_strange = any(analyse_word(word, vocabulary.language).is_strange for word in vocabulary.keys[term].split())
+    words = (word for word in vocabulary.keys[term].split() if not wordnet().is_adjective(word))
+    is_strange = any(analyse_word(word, vocabulary.language).is_strange for word in words)
     return uses * (5 if is_known else 0.05 if is_strange else 1)

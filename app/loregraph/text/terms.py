@@ -69,4 +69,10 @@ def extract_terms(tokens: Tokens, language: str = ENGLISH, former_concepts: Coll
 
 
 def _written(tokens: Tokens, mentions: Mentions) -> list[str]:
-    return list(map(tokens.spelling, mentions.starts.tolist(), mentions.lengths.tolist()))
+    """A phrase that only titles have is spelled as the texts spell its words."""
+    names = list(map(tokens.spelling, mentions.starts.tolist(), mentions.lengths.tolist()))
+    small = set(filter(str.islower, tokens.forms))
+    for at in np.flatnonzero(tokens.in_title(mentions.starts)).tolist():
+        if small.issuperset(names[at].lower().split()) and (" " in names[at] or names[at].istitle()):
+            names[at] = names[at].lower()
+    return names

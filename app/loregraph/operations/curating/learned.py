@@ -29,6 +29,11 @@ class LearnedEditor(Editor):
         self._taxonomy: TaxonomyModel = edition.classifier.model_of(Taxonomy.name)
         if self._taxonomy is None:
             raise UsageError("The learned taxonomy is not there to edit. Run `loregraph build`, or name a scheme.")
+        if not self._taxonomy.decided:
+            raise UsageError(
+                "The taxonomy was learned by an earlier version, and an edit would change all of it."
+                " Run `loregraph build`, and look at the new one first."
+            )
 
     def merge(self, label: Term, into: Term) -> str:
         if label in self._topics and into not in self._topics:

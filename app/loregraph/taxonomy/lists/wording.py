@@ -133,11 +133,12 @@ class Wording:
         *longer, head = self.heads(core)
         gapped = [core[:at] + core[at + 1 :] for at in range(1, len(core) - 1)]
         gapped += [(ending, *core[1:]) for ending in endings_of(core[0]) if len(core) > 1]
-        endings = [(ending,) for ending in endings_of(head[0])]
+        # Other languages' keys are stems, which are shorter.
+        endings = [(ending,) for ending in endings_of(head[0], _SHORTEST_ENDING - (self.language != languages.ENGLISH))]
         ordered = [*sorted([*longer, *gapped], key=len, reverse=True), head, *endings]
         return (self.term_of[words] for words in ordered if words in self.term_of)
 
 
-def endings_of(word: str) -> list[str]:
+def endings_of(word: str, shortest: int = _SHORTEST_ENDING) -> list[str]:
     """What it could be a compound of, longest first: "biochemistry" ends in "chemistry"."""
-    return [word[start:] for start in range(3, len(word) - _SHORTEST_ENDING + 1)]
+    return [word[start:] for start in range(3, len(word) - shortest + 1)]

@@ -8,6 +8,8 @@ from scipy.sparse import csr_array
 from loregraph.taxonomy.collection import Collection
 from loregraph.taxonomy.cooccurrence import Cooccurrence
 from loregraph.taxonomy.scheme import Label
+from loregraph.text.grammar import grammar
+from loregraph.text.lexical_kinds import is_thing
 from loregraph.text.matrices import ones_at, unit
 from loregraph.text.phrases import Mentions
 from loregraph.text.tokens import Array
@@ -29,6 +31,13 @@ class Concepts:
         """A proper one. German capitalises every noun."""
         vocabulary = self.collection.vocabulary
         return vocabulary.names[self.labels[concept].terms[0]].split()[-1].istitle() and vocabulary.language != "de"
+
+    def is_particular(self, concept: int) -> bool:
+        """A thing or a person, and so a narrower heading than a process or a system is."""
+        vocabulary, term = self.collection.vocabulary, self.labels[concept].terms[0]
+        is_subject = vocabulary.names[term].endswith(tuple(grammar(vocabulary.language).subject_endings))
+        is_concrete = self.collection.is_english and is_thing(vocabulary.keys[term].rpartition(" ")[2])
+        return (is_concrete or self.is_name(concept)) and not is_subject
 
     @cached_property
     def mentions(self) -> Mentions:
@@ -67,7 +76,14 @@ class Concepts:
 
     @cached_property
     def in_sentences(self) -> csr_array:
-        ends, found = self.collection.sentence_ends, self.mentions
+        return self._in_passages(self.collection.sentence_ends)
+
+    @cached_property
+    def in_paragraphs(self) -> csr_array:
+        return self._in_passages(self.collection.tokens.line_ends)
+
+    def _in_passages(self, ends: Array) -> csr_array:
+        found = self.mentions
         cells = (np.searchsorted(ends, found.starts), found.phrases)
         return csr_array((np.ones(len(found.starts), np.float32), cells), shape=(len(ends), len(self.labels))).sign()
 

@@ -15,6 +15,7 @@ _LEAST_SHARE = 0.35
 _LEAST_SHARE_OF_SUBJECT = 0.4
 _LEAST_LIKENESS = 0.65
 _LEAST_WITH_NAME = 0.5
+_LEAST_IN_ONE_PARAGRAPH = 0.35
 
 
 @dataclass
@@ -44,13 +45,18 @@ class Homes:
         self._shares: Array = (members @ weights).toarray().T / self._totals[:, None]
         self._sizes = members @ weights.sum(axis=1) / max(self._totals.sum(), 1e-9)
         self._likeness = concepts.points @ unit(members @ (points - points.mean(axis=0))).T
-        with_name = np.ones_like(self._shares)
+        with_name, paragraphs = np.ones_like(self._shares), concepts.in_paragraphs.tocsc()
+        paragraph_counts = paragraphs.sum(axis=0)
         for at, topic in enumerate(topics):
             if names := [concepts.of_term[term] for term in topic.terms if term in concepts.of_term]:
                 like_name = (concepts.points @ concepts.points[names].T).max(axis=1)
                 self._likeness[:, at] = np.minimum(self._likeness[:, at], like_name)
             if not topic.is_field:
                 with_name[:, at] = (concepts.counts[:, names].sum(axis=1) > 0) @ weights / self._totals
+            if names and self._depths[at] > 1 and all(map(concepts.is_particular, names)):
+                # Items on Freud tell of Erikson too, but seldom in one breath.
+                together = (paragraphs[:, names].sum(axis=1) > 0) @ paragraphs
+                with_name[:, at] *= together >= _LEAST_IN_ONE_PARAGRAPH * paragraph_counts
         is_apt = (self._shares >= _LEAST_SHARE) & (self._likeness >= _LEAST_LIKENESS) & (with_name >= _LEAST_WITH_NAME)
         is_subject = (self._depths == 1) & self.is_divided
         self._may_be_home = np.where(is_subject, self._shares >= _LEAST_SHARE_OF_SUBJECT, is_apt)

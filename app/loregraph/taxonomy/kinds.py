@@ -8,10 +8,12 @@ from collections.abc import Iterator
 from loregraph.taxonomy.concepts import Concepts
 from loregraph.taxonomy.scheme import Basis, Edge
 from loregraph.taxonomy.statements import Statements
+from loregraph.text.lexical_kinds import is_general
 from loregraph.text.wordnet import wordnet
 
 _MOST_HYPERNYM_STEPS = 4
 _LEXICAL = {Basis.HEAD_NOUN, Basis.WORDNET, Basis.PATTERN}
+_MOST_KINDS = 500
 _LEAST_CONFIDENCE = 0.6
 
 _Finding = tuple[int, int, float]
@@ -75,7 +77,12 @@ class KindFinder:
 
     def _by_wordnet(self) -> Iterator[_Finding]:
         nouns, senses, points = wordnet(), self._collection.senses, self._concepts.points
-        of_sense = {label.sense: at for at, label in reversed(list(enumerate(self._labels))) if label.sense}
+        # Everything in anatomy is a "body structure", which says nothing unless the texts make a point of it.
+        of_sense = {
+            label.sense: at
+            for at, label in reversed(list(enumerate(self._labels)))
+            if label.sense and (self._concepts.is_vouched(at) or not is_general(label.sense, _MOST_KINDS))
+        }
         # A word with many senses is more often given the wrong one.
         counts = [min(len(senses.candidates(term)) or 9 for term in label.terms) for label in self._labels]
         sureness = [1 - 0.04 * min(count - 1, 5) for count in counts]

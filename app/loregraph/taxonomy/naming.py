@@ -33,6 +33,7 @@ class TopicNamer:
         self._collection = collection = concepts.collection
         self._vocabulary, use, tokens = collection.vocabulary, collection.use, collection.tokens
         self._label_of = {label.terms[0]: label for label in concepts.labels}
+        self._particular = {label.terms[0] for at, label in enumerate(concepts.labels) if concepts.is_particular(at)}
         self._is_name = {label.terms[0] for at, label in enumerate(concepts.labels) if concepts.is_name(at)}
         size = len(self._vocabulary.keys)
         self._own_term = own_term = np.arange(size)
@@ -111,6 +112,15 @@ class TopicNamer:
                 if words.isdisjoint(self._vocabulary.keys[terms[at]].split()):
                     chosen, cover = [terms[0], terms[at]], 0.85 * (mentioned[:, 0] | mentioned[:, at]).mean()
                     break
+        # Two things of many are no name for a part of a subtopic, which can do without it.
+        if (
+            len(chosen) > 1
+            and parent
+            and parent.terms
+            and not parent.is_field
+            and self._particular.intersection(chosen)
+        ):
+            return
         remainder = grammar(self._vocabulary.language).miscellaneous
         if is_top and cover < _LEAST_TOP_COVER and remainder.casefold() not in self._taken:
             topic.name = remainder

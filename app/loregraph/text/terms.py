@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -38,12 +39,14 @@ def extract_terms(tokens: Tokens, language: str = ENGLISH, former_concepts: Coll
     """A former concept, given by its key, stays one unless it has fallen far."""
     mentions, count = recurring_phrases(tokens)
     examples, usual, plural = commonest_spellings(tokens, mentions, count, plural_weights=(0.04, 2, 5))
-    names = _written(tokens, examples)
+    evidence = Evidence(tokens, mentions, examples, language)
+    written = partial(_written, tokens, is_common=(evidence.capitalised < 0.3) & (language != "de"))
+    names = written(examples)
     keys = [
         " ".join(tokens.words[form].key for form in tokens.form_ids[start : start + length])
         for start, length in zip(examples.starts.tolist(), examples.lengths.tolist(), strict=True)
     ]
-    judged = judge(Evidence(tokens, mentions, examples, language), names, keys, language == ENGLISH)
+    judged = judge(evidence, names, keys, language == ENGLISH)
     # Ties go by hash, so that the order of the documents does not matter.
     ranked = np.argsort(-judged.scores, kind="stable")[: min(MOST_TERMS, np.count_nonzero(judged.scores))]
     # Vocabularies grow with a root of the text's length (Heaps' law).
@@ -54,9 +57,7 @@ def extract_terms(tokens: Tokens, language: str = ENGLISH, former_concepts: Coll
     is_concept[[term for term in sound if wrong.isdisjoint(keys[term].split())]] = True
     is_concept[[term for term in ranked[: 3 * most].tolist() if keys[term] in former_concepts]] = True
     best = ranked[np.argsort(~is_concept[ranked], kind="stable")]
-    headings = zip(
-        best.tolist(), _written(tokens, usual.where(best)), _written(tokens, plural.where(best)), strict=True
-    )
+    headings = zip(best.tolist(), written(usual.where(best)), written(plural.where(best)), strict=True)
     return Terms(
         [names[term] for term in best],
         [many if many != one and is_thing(keys[term].rpartition(" ")[2]) else one for term, one, many in headings],
@@ -68,11 +69,11 @@ def extract_terms(tokens: Tokens, language: str = ENGLISH, former_concepts: Coll
     )
 
 
-def _written(tokens: Tokens, mentions: Mentions) -> list[str]:
-    """A phrase that only titles have is spelled as the texts spell its words."""
+def _written(tokens: Tokens, mentions: Mentions, is_common: Array) -> list[str]:
+    """A common phrase that has its capitals from a title is spelled as the texts spell its words."""
     names = list(map(tokens.spelling, mentions.starts.tolist(), mentions.lengths.tolist()))
     small = set(filter(str.islower, tokens.forms))
-    for at in np.flatnonzero(tokens.in_title(mentions.starts)).tolist():
+    for at in np.flatnonzero(tokens.in_title(mentions.starts) & is_common[mentions.phrases]).tolist():
         if small.issuperset(names[at].lower().split()) and (" " in names[at] or names[at].istitle()):
             names[at] = names[at].lower()
     return names

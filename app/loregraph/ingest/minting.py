@@ -2,10 +2,13 @@
 
 import re
 from collections import Counter
+from collections.abc import Callable
 from contextlib import suppress
+from pathlib import Path
 
 from loregraph.ingest.cleaning import printable
 from loregraph.ingest.crosswalk import Description
+from loregraph.ingest.reading import Warn
 from loregraph.store.terms import ID, LG, RDF, SCHEMA, SKOS, Term, Triple, digest, iri, literal, mint, slug
 
 LABEL_TYPES = (SKOS.Concept, LG.Label, LG.Term)
@@ -16,8 +19,9 @@ _ADDRESS = re.compile(r"<?((?:https?://|urn:)[^<>]+)>?|<([^<>]+)>", re.IGNORECAS
 class Minter:
     """One for each source, since repeated ids are counted across all its files."""
 
-    def __init__(self, source: str) -> None:
-        self.source = printable(source)
+    def __init__(self, source: str, loaders: Path | None = None) -> None:
+        self.source, self.loaders = printable(source), loaders
+        """The folder of the user's own crosswalks, which need not exist."""
         self._occurrences: Counter[tuple[str, str]] = Counter()
         self._subjects: dict[str, tuple[Term, list[Triple]]] = {}
         self._spellings: dict[Term, str] = {}
@@ -26,6 +30,20 @@ class Minter:
         self._occurrences[kind, identifier] += 1
         occurrence = self._occurrences[kind, identifier]
         return mint(kind, self.source, identifier, *([str(occurrence)] if occurrence > 1 else []))
+
+    def claims(self) -> tuple[dict[tuple[str, str], int], dict[Term, str]]:
+        """All that its reading of one file can change for the next: the ids used, and the subjects' spellings."""
+        return dict(self._occurrences), dict(self._spellings)
+
+    def grant(self, occurrences: dict[tuple[str, str], int], spellings: dict[Term, str]) -> bool:
+        """Takes over another's `claims`, unless that file would have been read differently after this one's."""
+        if not self._occurrences.keys().isdisjoint(occurrences):
+            return False
+        if any(self._spellings.get(subject, spelling) != spelling for subject, spelling in spellings.items()):
+            return False
+        self._occurrences.update(occurrences)
+        self._spellings |= spellings
+        return True
 
     def item(self, identifier: str, description: Description) -> tuple[Term, list[Triple]]:
         item = self.mint("item", identifier)
@@ -60,6 +78,10 @@ class Minter:
             (SUBJECTS, RDF.type, SKOS.ConceptScheme),
             (SUBJECTS, SKOS.prefLabel, literal("Subjects")),
         ]
+
+
+BytesReader = Callable[[bytes, str, Minter, Warn], list[Triple]]
+"""Takes a file's content and its path inside the source. Raises UnreadableError."""
 
 
 def iri_in(subject: str) -> Term | None:

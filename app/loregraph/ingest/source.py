@@ -10,9 +10,8 @@ from loregraph.ingest.cleaning import printable
 from loregraph.ingest.containers import folder_container
 from loregraph.ingest.files import cause_of, is_clutter
 from loregraph.ingest.formats import reader_for, reader_with_subjects, why_unsupported
-from loregraph.ingest.manifest import MANIFEST_NAME
 from loregraph.ingest.minting import Minter
-from loregraph.ingest.package import read_package
+from loregraph.ingest.packages import package_reader
 from loregraph.ingest.reading import Member, Problem, Reading, Warn, some_of
 from loregraph.progress import Progress, silent
 from loregraph.store.terms import Triple
@@ -89,7 +88,7 @@ class _Folder:
 
     def _jobs_in(self, folder: Path) -> Iterator[_Job]:
         entries = self._entries(folder)
-        if any(path.name.lower() == MANIFEST_NAME and not is_folder for path, is_folder in entries):
+        if read_package := package_reader([path.name for path, is_folder in entries if not is_folder]):
             files = folder_container(folder, list(self._files_among(entries)))
             member = self._member(folder)
             yield member, partial(read_package, files, member, printable(folder.resolve().name))

@@ -8,8 +8,16 @@ from loregraph.ingest.containers import Container
 from loregraph.ingest.crosswalk import Description
 from loregraph.ingest.documents import describe_document, is_document, named_after, suffix_of
 from loregraph.ingest.files import cause_of
-from loregraph.ingest.manifest import MANIFEST_NAME, Entry, Manifest, Resource, is_web_address, parse_manifest, paths_of
 from loregraph.ingest.minting import Minter
+from loregraph.ingest.packages.manifest import (
+    MANIFEST_NAME,
+    Entry,
+    Manifest,
+    Resource,
+    is_web_address,
+    parse_manifest,
+    paths_of,
+)
 from loregraph.ingest.reading import Warn, some_of
 from loregraph.store.terms import LG, SCHEMA, Term, Triple, literal, number
 

@@ -1,7 +1,5 @@
 """Reads an RDF file, and marks the items and labels in it as such."""
 
-import re
-
 from pyoxigraph import RdfFormat
 
 from loregraph.errors import UnreadableError
@@ -9,27 +7,27 @@ from loregraph.ingest.cleaning import one_line
 from loregraph.ingest.documents import unpacked_name
 from loregraph.ingest.languages import language_tag
 from loregraph.ingest.minting import LABEL_TYPES, Minter
-from loregraph.ingest.rdf import parse_rdf
+from loregraph.ingest.rdf import parse_leniently, syntax_of
 from loregraph.ingest.reading import Warn
 from loregraph.store.dump_format import is_dump
 from loregraph.store.terms import LG, RDF, SCHEMA, SKOS, Term, Triple, is_iri, literal, mint, value_of
 
 RDF_FORMATS = {
     ".ttl": RdfFormat.TURTLE,
+    ".n3": RdfFormat.N3,
     ".nt": RdfFormat.N_TRIPLES,
     ".nq": RdfFormat.N_QUADS,
     ".trig": RdfFormat.TRIG,
-    ".rdf": RdfFormat.RDF_XML,
-    ".owl": RdfFormat.RDF_XML,
+    **dict.fromkeys([".rdf", ".rdfs", ".owl", ".skos"], RdfFormat.RDF_XML),
     ".jsonld": RdfFormat.JSON_LD,
 }
+_SYNTAXES = RDF_FORMATS | {".xml": RdfFormat.RDF_XML, ".json": RdfFormat.JSON_LD}
 _WORKS = """
     LearningResource CreativeWork Article ScholarlyArticle TechArticle NewsArticle BlogPosting Report Thesis Book
     Chapter Course Quiz HowTo WebPage Dataset DigitalDocument PresentationDigitalDocument VideoObject AudioObject
 """
 _ITEM_TYPES = {LG.Item, *(SCHEMA[name] for name in _WORKS.split())}
 _CONTENT = {SCHEMA.name, SCHEMA.text, SCHEMA.description}
-_XML_START = re.compile(rb"\W*<(?:[?!]|[\w:.-]+\s)")
 
 
 def read_linked_data(data: bytes, path: str, minter: Minter, warn: Warn) -> list[Triple]:
@@ -38,11 +36,8 @@ def read_linked_data(data: bytes, path: str, minter: Minter, warn: Warn) -> list
     if is_dump(data):
         raise UnreadableError("It is the export of a whole library. To restore it, add it by itself.")
     name = unpacked_name(path)
-    syntax = RDF_FORMATS[name.suffix.lower()]
-    # Protégé calls a file .owl whatever its syntax.
-    if syntax == RdfFormat.RDF_XML and not _XML_START.match(data[:1000].replace(b"\0", b"")):
-        syntax = RdfFormat.TURTLE
-    triples = parse_rdf(data, syntax, f"{minter.source}/{path}")
+    syntax = syntax_of(data, _SYNTAXES.get(name.suffix.lower(), RdfFormat.TURTLE))
+    triples = parse_leniently(data, syntax, f"{minter.source}/{path}")
     if not triples:
         hint = " JSON-LD needs an @context that defines its keys." if syntax == RdfFormat.JSON_LD else ""
         raise UnreadableError(f"It holds no triples.{hint}")

@@ -3,8 +3,9 @@
 import json
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 
-from pyoxigraph import BlankNode, Literal, NamedNode, RdfFormat, parse
+from pyoxigraph import BlankNode, DefaultGraph, Literal, NamedNode, RdfFormat, parse
 
 from loregraph.errors import UnreadableError
 from loregraph.ingest.cleaning import printable
@@ -12,13 +13,39 @@ from loregraph.ingest.decoding import decode_unicode, parse_xml
 from loregraph.store.terms import GENID, OWL, SCHEMA, Term, Triple, digest, literal, mint, value_of
 
 MAX_JSON_DEPTH = 100
+_XML_START = re.compile(rb"[^\w#<@]*<(?:[?!]|[\w:.-]+\s)")
+_JSON_START = re.compile(rb'[^\w#<@{\[]*(?:\[\s*)?\{\s*["}]')
 _MAX_TRIPLE_TERM_OPENINGS = 1000
 _OLD_SCHEMA = "<http://schema.org/"
 _TRIPLE_TERMS = "It uses the triple terms of RDF 1.2, which are not supported."
 _OWL_SYNTAXES = {
+    "the OBO format": re.compile(rb"^(?:format-version:|\[Term\])", re.MULTILINE),
     "OWL functional syntax": re.compile(rb"^\s*(?:Prefix|Ontology)\s*\(", re.MULTILINE),
     "OWL Manchester syntax": re.compile(rb"^\s*(?:Prefix|Ontology):\s", re.MULTILINE),
 }
+
+
+def syntax_of(data: bytes, named: RdfFormat) -> RdfFormat:
+    """The content decides, since editors call a file .owl or .rdf whatever its syntax."""
+    start = data[:4000].replace(b"\0", b"")
+    if _XML_START.match(start):
+        return RdfFormat.RDF_XML
+    if _JSON_START.match(start):
+        return RdfFormat.JSON_LD
+    return RdfFormat.TURTLE if named == RdfFormat.RDF_XML else named
+
+
+def parse_leniently(data: bytes, format: RdfFormat, scope: str) -> list[Triple]:
+    """As `parse_rdf`, but Turtle and its relatives may pass for one another."""
+    try:
+        return parse_rdf(data, format, scope)
+    except UnreadableError:
+        if format not in (RdfFormat.RDF_XML, RdfFormat.JSON_LD):
+            # Between them, these two take all that the others do.
+            for wider in (RdfFormat.TRIG, RdfFormat.N_QUADS):
+                with suppress(UnreadableError):
+                    return parse_rdf(data, wider, scope)
+        raise
 
 
 def parse_rdf(data: bytes, format: RdfFormat, scope: str) -> list[Triple]:
@@ -44,7 +71,9 @@ def parse_rdf(data: bytes, format: RdfFormat, scope: str) -> list[Triple]:
 
     try:
         quads = parse(_checked(data, format), format, base_iri=value_of(mint("file", *scope.split("/"))))
-        return list(dict.fromkeys((term(quad.subject), term(quad.predicate), term(quad.object)) for quad in quads))
+        # N3 quotes a formula without asserting it.
+        asserted = (q for q in quads if isinstance(q.graph_name, DefaultGraph)) if format == RdfFormat.N3 else quads
+        return list(dict.fromkeys((term(quad.subject), term(quad.predicate), term(quad.object)) for quad in asserted))
     except SyntaxError as error:
         raise UnreadableError(_explain(error, data, format)) from error
 
@@ -100,6 +129,8 @@ def _explain(error: SyntaxError, data: bytes, format: RdfFormat) -> str:
     for name, opening in _OWL_SYNTAXES.items():
         if opening.search(data[:10_000]):
             return _not_rdf(name)
+    if format == RdfFormat.N3 and "ariable" in error.msg:
+        return "It has N3 rules with variables, which are not RDF. Take them out, or write them in SWRL."
     if "remote context" in error.msg:
         return "Its @context is a web address, and nothing is fetched. Put the context itself in the file."
     return f"It is not valid {format.name}: {error.msg.rstrip('.')}."

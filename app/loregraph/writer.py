@@ -20,10 +20,11 @@ from loregraph.ingest.bundled import store_bundled
 from loregraph.ingest.cleaning import printable
 from loregraph.ingest.edits import Edit, dangling_edits, edited_triples, read_update, store_edit
 from loregraph.ingest.gone_labels import follow_gone_labels
+from loregraph.ingest.read_cache import ReadCache
 from loregraph.ingest.restore import restore_if_export
 from loregraph.ingest.round_trip import take_back
 from loregraph.ingest.saved_ontology import SavedOntology
-from loregraph.ingest.sources import find_source, partly_hidden, store_source
+from loregraph.ingest.sources import authors_of, find_source, partly_hidden, store_source
 from loregraph.ingest.subject_links import link_subjects
 from loregraph.progress import WAITING, Progress
 from loregraph.results import FileProblem, Report, SourceChange
@@ -92,8 +93,11 @@ class Writer:
                     if p == SKOS.inScheme
                 }
                 graphs.drop_graph(transaction, source.iri)
+                graphs.drop_graph(transaction, authors := graphs.graph_iri("source", authors_of(source.name)))
+                ReadCache(self._folder, source.origin).forget()
                 if purge:
                     self._purge(transaction, source)
+                    transaction.purge(authors)
                 self._report.sources.append(SourceChange(source.name, "removed", source.items))
             self._enrich(transaction, "purge" if purge else "remove", [])
             self._report.notes += dangling_edits(transaction, labels)
@@ -174,7 +178,7 @@ class Writer:
             if not name and (saved := SavedOntology.of_export(path)):
                 self._take_back(transaction, path, saved, bool(private))
             elif not restore_if_export(transaction, path, private, self._report, is_usable):
-                store_source(transaction, path, name, private, self._report, self._progress)
+                store_source(transaction, self._folder, path, name, private, self._report, self._progress)
         if paths:
             link_subjects(transaction)
         if private and (edits := edited_triples(transaction)):

@@ -1,60 +1,85 @@
 """Reads a source, which is a file or a folder. What cannot be read is named, and the rest is loaded."""
 
-from collections.abc import Callable, Container, Iterator
+from collections.abc import Container, Iterator
+from contextlib import closing
 from functools import partial
 from pathlib import Path
 
 from loregraph.errors import UnreadableError
-from loregraph.ingest.annif import SUBJECT_FILES, UnknownTableError, subjects_in
+from loregraph.ingest.annif import SUBJECT_FILES, subjects_in
 from loregraph.ingest.cleaning import printable
 from loregraph.ingest.containers import folder_container
 from loregraph.ingest.files import cause_of, is_clutter
 from loregraph.ingest.formats import reader_for, reader_with_subjects, why_unsupported
+from loregraph.ingest.jobs import Job, Outcome, run_apart, run_job
 from loregraph.ingest.minting import Minter
 from loregraph.ingest.packages import package_reader
-from loregraph.ingest.reading import Member, Problem, Reading, Warn, some_of
+from loregraph.ingest.read_cache import ReadCache
+from loregraph.ingest.reading import Member, Problem, Reading, some_of
 from loregraph.progress import Progress, silent
-from loregraph.store.terms import Triple
 
 MAX_FOLDER_DEPTH = 64
 _LIBRARY_MARK = "library.sqlite"
 
-_Job = tuple[str, Callable[[Minter, Warn], list[Triple]]]
-"""A member's path, and what reads it."""
 
-
-def read_source(path: Path, name: str, progress: Progress = silent, skip: Container[str] = ()) -> Reading:
+def read_source(
+    path: Path, name: str, progress: Progress = silent, skip: Container[str] = (), loaders: Path | None = None
+) -> Reading:
     """`name` is the source's name, which its IRIs are made from. Bad input is reported, never raised."""
-    reading = Reading()
-    try:
-        jobs = _Folder(path, reading).jobs() if path.is_dir() else [_file_job(path)]
-    except (UnreadableError, OSError) as error:
-        return Reading(refused=[Problem(printable(path.name) or ".", cause_of(error))])
-    minter, jobs = Minter(name), [job for job in jobs if job[0] not in skip]
-    progress("reading", 0, len(jobs))
-    for done, (member, read) in enumerate(jobs, 1):
-        warnings: list[str] = []
+    return Source(path, loaders).read(name, progress, skip)
+
+
+class Source:
+    """Its files are found once, and may be read under several names."""
+
+    def __init__(self, path: Path, loaders: Path | None, cache: ReadCache | None = None) -> None:
+        self._path, self._loaders, self._cache = path, loaders, cache
+        self.found = Reading()
+        """The problems in finding the files."""
+        self.jobs: list[Job] = []
         try:
-            triples = read(minter, warnings.append)
-        except (UnreadableError, OSError, RecursionError) as error:
+            self.jobs = _Folder(path, self.found).jobs() if path.is_dir() else [_file_job(path)]
+        except (UnreadableError, OSError) as error:
+            self.found = Reading(refused=[Problem(printable(path.name) or ".", cause_of(error))])
+
+    def read(self, name: str, progress: Progress, skip: Container[str] = ()) -> Reading:
+        reading = Reading([], list(self.found.refused), list(self.found.warnings))
+        jobs, known = [job for job in self.jobs if job.member not in skip], {}
+        if self._cache:
+            self._cache.stamp(name, self.jobs)
+            known = self._cache.outcomes()
+        minter = Minter(name, self._loaders)
+        progress("reading", 0, len(jobs))
+        with closing(run_apart([job for job in jobs if job.member not in known], name, self._loaders)) as fresh:
+            for done, job in enumerate(jobs, 1):
+                outcome = known.get(job.member) or next(fresh)
+                if self._cache and job.member not in known:
+                    self._cache.note(job.member, outcome)
+                if not minter.grant(outcome.occurrences, outcome.spellings):
+                    outcome = run_job(job, minter)  # it shares ids or subjects with an earlier file
+                self._record(reading, job.member, outcome)
+                progress("reading", done, len(jobs))
+            next(fresh, None)  # which lets the workers go
+        return reading
+
+    def _record(self, reading: Reading, member: str, outcome: Outcome) -> None:
+        if outcome.refusal:
             # A course's folder may well hold a table of data, which is no fault.
-            is_foreign = isinstance(error, UnknownTableError) and path.is_dir()
-            (reading.warnings if is_foreign else reading.refused).append(Problem(member, printable(cause_of(error))))
+            is_foreign = outcome.is_foreign and self._path.is_dir()
+            (reading.warnings if is_foreign else reading.refused).append(Problem(member, outcome.refusal))
         else:
-            reading.members.append(Member(member, list(dict.fromkeys(triples))))
-            reading.warnings += [Problem(member, printable(cause)) for cause in dict.fromkeys(warnings)]
-        progress("reading", done, len(jobs))
-    return reading
+            reading.members.append(Member(member, outcome.triples))
+            reading.warnings += [Problem(member, cause) for cause in outcome.warnings]
 
 
-def _file_job(file: Path) -> _Job:
+def _file_job(file: Path) -> Job:
     if not file.exists():
         raise UnreadableError("There is no such file or folder.")
     member = printable(file.name)
     reader = reader_for(member)
     if reader is None:
         raise UnreadableError(why_unsupported(member))
-    return member, partial(reader, file, member)
+    return Job(member, partial(reader, file, member), [file])
 
 
 def _folder_corpus(files: set[Path]) -> tuple[dict[Path, list[str]], set[Path]]:
@@ -76,7 +101,7 @@ class _Folder:
         self.root, self.reading = root, reading
         self.unsupported: list[str] = []
 
-    def jobs(self) -> list[_Job]:
+    def jobs(self) -> list[Job]:
         if (self.root / _LIBRARY_MARK).exists():
             raise UnreadableError("It is a Loregraph library, not a source.")
         jobs = list(self._jobs_in(self.root))
@@ -86,12 +111,13 @@ class _Folder:
             self._warn(self.root, "The folder holds nothing to load.")
         return jobs
 
-    def _jobs_in(self, folder: Path) -> Iterator[_Job]:
+    def _jobs_in(self, folder: Path) -> Iterator[Job]:
         entries = self._entries(folder)
         if read_package := package_reader([path.name for path, is_folder in entries if not is_folder]):
-            files = folder_container(folder, list(self._files_among(entries)))
+            inside = list(self._files_among(entries))
+            files = folder_container(folder, inside)
             member = self._member(folder)
-            yield member, partial(read_package, files, member, printable(folder.resolve().name))
+            yield Job(member, partial(read_package, files, member, printable(folder.resolve().name)), inside)
             return
         subjects_of, subject_files = _folder_corpus({path for path, is_folder in entries if not is_folder})
         for path, is_folder in entries:
@@ -101,9 +127,10 @@ class _Folder:
             elif path in subject_files:
                 continue
             elif path in subjects_of:
-                yield member, partial(reader_with_subjects(subjects_of[path]), path, member)
+                read = partial(reader_with_subjects(subjects_of[path]), path, member)
+                yield Job(member, read, [path, *map(path.with_suffix, SUBJECT_FILES)])
             elif reader := reader_for(member):
-                yield member, partial(reader, path, member)
+                yield Job(member, partial(reader, path, member), [path])
             else:
                 self.unsupported.append(member)
 

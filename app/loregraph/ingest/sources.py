@@ -7,8 +7,9 @@ from pathlib import Path
 from loregraph.errors import NotFoundError
 from loregraph.ingest.cleaning import printable
 from loregraph.ingest.exclusions import unwanted
+from loregraph.ingest.read_cache import USER_LOADERS, ReadCache
 from loregraph.ingest.reading import Problem, Reading
-from loregraph.ingest.source import read_source
+from loregraph.ingest.source import Source
 from loregraph.progress import Progress
 from loregraph.results import FileProblem, Report, SourceChange
 from loregraph.store import graphs
@@ -16,6 +17,8 @@ from loregraph.store.database import Key, State, Transaction
 from loregraph.store.graphs import GraphRecord
 from loregraph.store.items import read_items
 from loregraph.store.terms import ID, Term, Triple, digest
+
+_PERSON = f"<{ID.base}person/"
 
 
 def sources_in(state: State) -> dict[str, GraphRecord]:
@@ -38,11 +41,25 @@ def stated_triples(state: State, graph: Term) -> list[Triple]:
 
 
 def store_source(
-    transaction: Transaction, path: Path, name: str | None, private: bool | None, report: Report, progress: Progress
+    transaction: Transaction,
+    library: Path,
+    path: Path,
+    name: str | None,
+    private: bool | None,
+    report: Report,
+    progress: Progress,
 ) -> None:
     """A source that is there already is replaced, and stays private unless `private` says otherwise."""
-    name, reading = _name_and_read(transaction, path, printable(name or ""), progress)
-    sources, origin = sources_in(transaction), Path(_origin(path))
+    sources, origin, cache = sources_in(transaction), Path(_origin(path)), ReadCache(library, _origin(path))
+    files = Source(path, library / USER_LOADERS, cache)
+    name = printable(name or "") or next((known.name for known in sources.values() if known.origin == str(origin)), "")
+    if name in sources and not private and not files.found.refused:
+        cache.stamp(name, files.jobs)
+        if (warnings := cache.warnings_if_stored(_standing(transaction, sources[name], files))) is not None:
+            report.warnings += located(path, warnings)
+            report.sources.append(SourceChange(name, "unchanged", sources[name].items))
+            return
+    name, reading = (name, files.read(name, progress)) if name else _name_and_read(transaction, origin, files, progress)
     old = sources.pop(name, None)
     hidden = [Path(source.origin) for source in sources.values() if source.private and source.origin]
     if private is None and not old and any(map(origin.is_relative_to, hidden)):
@@ -55,7 +72,7 @@ def store_source(
             reading, path, [] if private else [at for at in hidden if not origin.is_relative_to(at)]
         )
         # Read again without them, since they may have taken ids that other files' items should have.
-        reading = read_source(path, name, progress, skip) if skip else reading
+        reading = files.read(name, progress, skip) if skip else reading
         reading.warnings += warnings
     for source in sources.values() if private else ():
         if source.origin and not source.private and origin.is_relative_to(source.origin):
@@ -63,9 +80,12 @@ def store_source(
     report.refused += located(path, reading.refused)
     report.warnings += located(path, reading.warnings)
     parts: dict[str, list[Triple]] = {}
+    people: dict[str, list[Triple]] = {}
     for member in reading.members:
-        parts |= graphs.partition(name, member.path, member.triples)
-    kept = _kept_segments(transaction, name, reading.refused)
+        impersonal, personal = _apart_from_people(member.triples)
+        parts |= graphs.partition(name, member.path, impersonal)
+        people |= graphs.partition(name, member.path, personal)
+    kept = _kept_segments(transaction, name, name, reading.refused)
     if shares_ids := not _minted_items(kept).isdisjoint(_minted_items(parts)):
         cause = "Its files share ids with one that cannot be read, so the whole source stays as it was."
         report.warnings += located(path, [Problem(".", cause)])
@@ -73,12 +93,36 @@ def store_source(
         if old and private and not old.private and old.origin == _origin(path):
             graphs.put_record(transaction, replace(old, private=True))
             report.sources.append(SourceChange(name, "replaced", old.items))
+            cache.forget()
         return
 
     new = GraphRecord("source", name, bool(old and old.private) if private is None else private, _origin(path))
     put_stated(transaction, new, kept | parts)
+    authors = GraphRecord("source", authors_of(name), private=True)
+    if people := _kept_segments(transaction, name, authors.name, reading.refused) | people:
+        put_stated(transaction, authors, people)
+    else:
+        graphs.drop_graph(transaction, authors.iri)
+    if old and old.origin != new.origin:
+        ReadCache(library, old.origin).forget()
+    if new.private:
+        cache.forget()
+    else:
+        # Who wrote what is kept in the library alone, from where it can be purged.
+        members = (member.path for member in reading.members if not people)
+        cache.keep(members, _standing(transaction, new, files), None if reading.refused else reading.warnings)
     unchanged = old and (old.digest, old.private) == (new.digest, new.private)
     report.sources.append(SourceChange(name, "unchanged" if unchanged else "replaced" if old else "added", new.items))
+
+
+def authors_of(source: str) -> str:
+    """The name of the private source that says who wrote a source's messages."""
+    return f"{source} (authors)"
+
+
+def _apart_from_people(triples: list[Triple]) -> tuple[list[Triple], list[Triple]]:
+    personal = {triple: None for triple in triples if triple[0].startswith(_PERSON) or triple[2].startswith(_PERSON)}
+    return [triple for triple in triples if triple not in personal] if personal else triples, list(personal)
 
 
 def partly_hidden(before: State, now: State) -> list[Term]:
@@ -107,23 +151,26 @@ def _origin(path: Path) -> str:
     return printable(os.path.abspath(path))  # noqa: PTH100
 
 
-def _name_and_read(state: State, path: Path, name: str, progress: Progress) -> tuple[str, Reading]:
-    sources, origin = sources_in(state), _origin(path)
-    name = name or next((known.name for known in sources.values() if known.origin == origin), "")
-    if name:
-        return name, read_source(path, name, progress)
-    own_name = Path(origin).name or "files"
-    reading = read_source(path, own_name, progress)
+def _standing(state: State, source: GraphRecord, files: Source) -> str:
+    """All that decides what is stored of the files, beside themselves."""
+    private = sorted(f"{other.origin} {other.digest}" for other in sources_in(state).values() if other.private)
+    return digest(source.digest, source.origin, repr(files.found.warnings), *private)
+
+
+def _name_and_read(state: State, origin: Path, files: Source, progress: Progress) -> tuple[str, Reading]:
+    sources, own_name = sources_in(state), origin.name or "files"
+    reading = files.read(own_name, progress)
     namesakes = (known for known in sources.values() if own_name in (known.name, Path(known.origin).name))
     name = next((known.name for known in namesakes if _has_moved(state, known, reading)), "")
-    name = name or (_free_name(Path(origin), sources) if own_name in sources else own_name)
+    name = name or (_free_name(origin, sources) if own_name in sources else own_name)
     # The name is in the IRIs.
-    return name, reading if name == own_name else read_source(path, name, progress)
+    return name, reading if name == own_name else files.read(name, progress)
 
 
 def _has_moved(state: State, old: GraphRecord, reading: Reading) -> bool:
     """Whether a file with an old source's name, from another place, is that source. If not, both must be kept."""
     before, now = stated_triples(state, old.iri), [triple for member in reading.members for triple in member.triples]
+    now = _apart_from_people(now)[0]
     # Unlike Path's, this test does not fail on a folder that may not be entered.
     return set(before) == set(now) if os.path.exists(old.origin) else mostly_kept(before, now)  # noqa: PTH110
 
@@ -147,11 +194,11 @@ def _free_name(origin: Path, sources: dict[str, GraphRecord]) -> str:
     return next(name for name in candidates if name not in sources)
 
 
-def _kept_segments(state: State, source: str, refused: list[Problem]) -> dict[str, list[Triple]]:
+def _kept_segments(state: State, source: str, graph: str, refused: list[Problem]) -> dict[str, list[Triple]]:
     """The last good content of the files and folders that cannot be read now."""
     kept: dict[Key, str] = {}
     for problem in refused:
         for own in graphs.member_prefixes(source, problem.path):
             for prefix in (own, own.removesuffix("/") + "%2F"):
-                kept |= state.entries(graphs.SEGMENT, graphs.graph_iri("source", source), prefix)
+                kept |= state.entries(graphs.SEGMENT, graphs.graph_iri("source", graph), prefix)
     return {key.part: graphs.read_triples(state, stored) for key, stored in kept.items()}

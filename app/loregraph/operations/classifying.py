@@ -8,6 +8,7 @@ from loregraph.edition import Edition
 from loregraph.enrichers.explanations import Selection
 from loregraph.errors import UsageError
 from loregraph.ingest import read_source
+from loregraph.ingest.read_cache import USER_LOADERS
 from loregraph.ingest.sources import located
 from loregraph.progress import Progress
 from loregraph.results import Classification, Classified
@@ -17,7 +18,7 @@ from loregraph.store.terms import SCHEMA, Triple
 def classify_files(edition: Edition, paths: Iterable[Path], progress: Progress, **options: Any) -> Classified:
     result = Classified([], [], [])
     for path in paths:
-        reading = read_source(path, "", progress)
+        reading = read_source(path, "", progress, loaders=edition.folder / USER_LOADERS)
         result.items += classify_triples(edition, [t for member in reading.members for t in member.triples], **options)
         result.refused += located(path, reading.refused)
         result.warnings += located(path, reading.warnings)

@@ -10,6 +10,7 @@ from loregraph.edition import Edition
 from loregraph.enrichers.view import LibraryView
 from loregraph.errors import UnreadableError, UsageError
 from loregraph.ingest import read_source
+from loregraph.ingest.read_cache import USER_LOADERS
 from loregraph.ingest.sources import located
 from loregraph.mining import metrics
 from loregraph.operations import scoring
@@ -37,7 +38,7 @@ def evaluate(
         raise UsageError("k must be at least 1, the folds at least 2, and the threshold from 0 to 1.")
     if paths and not edition.classifier.has_learned:
         raise UsageError("The library has no rules yet. Run `loregraph build`, or cross-validate by naming no files.")
-    library, files = LibraryView(edition.state).everything(), _TestFiles(paths, progress)
+    library, files = LibraryView(edition.state).everything(), _TestFiles(paths, edition.folder / USER_LOADERS, progress)
     items = [item for own, _ in files.sources for item in own] if paths else library.items
     key = AnswerKey(edition, items, library.items, [triple for _, own in files.sources for triple in own], scheme)
     examiner, cases = Examiner(key.scheme, k, threshold), iter(key.cases)
@@ -69,13 +70,13 @@ def evaluate(
 
 
 class _TestFiles:
-    def __init__(self, paths: Sequence[Path], progress: Progress) -> None:
+    def __init__(self, paths: Sequence[Path], loaders: Path, progress: Progress) -> None:
         self.sources: list[tuple[list[Item], list[Triple]]] = []
         """Kept apart, since their items may share IRIs."""
         self.refused: list[FileProblem] = []
         self.warnings: list[FileProblem] = []
         for path in paths:
-            reading = read_source(path, "", progress)
+            reading = read_source(path, "", progress, loaders=loaders)
             triples = [triple for member in reading.members for triple in member.triples]
             self.sources.append((read_items(triples), triples))
             self.refused += located(path, reading.refused)

@@ -140,7 +140,8 @@ def thin_out(draft: Draft, most_children: int, needed: set[str]) -> None:
     needed = needed.union(*map(hierarchy.ancestors, needed), (id for id, at in draft.labels.items() if at.is_topic))
 
     def weight(id: str) -> float:
-        return float(salience[draft.labels[id].terms].max(initial=0)) + sum(map(weight, children[id]))
+        family = sorted({id, *ancestors(id, children)})
+        return sum(float(salience[draft.labels[member].terms].max(initial=0)) for member in family)
 
     for parent in [id for id, below in children.items() if len(below) > most_children]:
         ranked = sorted(children[parent], key=lambda id: (id in needed, id in draft.settled, weight(id)), reverse=True)

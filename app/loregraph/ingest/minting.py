@@ -4,10 +4,13 @@ import re
 from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
+from functools import cached_property
 from pathlib import Path
 
 from loregraph.ingest.cleaning import printable
-from loregraph.ingest.crosswalk import Description
+from loregraph.ingest.crosswalk import Crosswalk, Description, added_crosswalks, crosswalk
+from loregraph.ingest.dates import DATE_PROPERTIES, date_literal
+from loregraph.ingest.licences import creative_commons
 from loregraph.ingest.reading import Warn
 from loregraph.store.terms import ID, LG, RDF, SCHEMA, SKOS, Term, Triple, digest, iri, literal, mint, slug
 
@@ -25,6 +28,17 @@ class Minter:
         self._occurrences: Counter[tuple[str, str]] = Counter()
         self._subjects: dict[str, tuple[Term, list[Triple]]] = {}
         self._spellings: dict[Term, str] = {}
+        self._crosswalks: dict[str, Crosswalk] = {}
+
+    def crosswalk(self, name: str) -> Crosswalk:
+        """With the user's changes to it."""
+        if name not in self._crosswalks:
+            self._crosswalks[name] = crosswalk(name, self.loaders)
+        return self._crosswalks[name]
+
+    @cached_property
+    def added_crosswalks(self) -> list[Crosswalk]:
+        return added_crosswalks(self.loaders)
 
     def mint(self, kind: str, identifier: str) -> Term:
         self._occurrences[kind, identifier] += 1
@@ -53,11 +67,12 @@ class Minter:
     def state(self, node: Term, type_: Term, description: Description) -> list[Triple]:
         triples = [(node, RDF.type, type_)]
         for predicate, values in description.items():
-            for value in values:
-                if predicate == SCHEMA.about:
+            if predicate == SCHEMA.about:
+                for value in values:
                     triples += self.about(node, value)
-                else:
-                    triples.append((node, predicate, literal(value)))
+            else:
+                as_term = _TERM_MAKERS.get(predicate, literal)
+                triples += [(node, predicate, as_term(value)) for value in values]
         return triples
 
     def about(self, node: Term, subject: str) -> list[Triple]:
@@ -90,6 +105,23 @@ def iri_in(subject: str) -> Term | None:
         with suppress(ValueError):
             return iri((address[1] or address[2]).replace(" ", "%20"))
     return None
+
+
+def _address_or_text(value: str) -> Term:
+    return iri_in(value) or literal(value)
+
+
+def licence_term(stated: str) -> Term:
+    licence = creative_commons(stated) or stated
+    return literal(licence) if " " in licence else _address_or_text(licence)
+
+
+_TERM_MAKERS: dict[Term, Callable[[str], Term]] = {
+    **dict.fromkeys(DATE_PROPERTIES, date_literal),
+    **dict.fromkeys([SCHEMA.url, SCHEMA.mentions], _address_or_text),
+    SCHEMA.license: licence_term,
+    LG.inferred: str,
+}
 
 
 def subject_iri(name: str) -> Term:

@@ -1,11 +1,15 @@
 """Reads HTML: a page's metadata, and the text of its main content."""
 
 import re
+from contextlib import suppress
 from typing import TYPE_CHECKING
+from urllib.parse import urljoin
 
 from loregraph.ingest.cleaning import one_line, tidy_lines
 from loregraph.ingest.crosswalk import Description, crosswalk
+from loregraph.ingest.paragraphs import table_row
 from loregraph.ingest.reading import Warn
+from loregraph.ingest.titles import inferred_title, with_embedded
 from loregraph.store.terms import SCHEMA
 
 if TYPE_CHECKING:
@@ -34,11 +38,17 @@ def describe_html(markup: str, warn: Warn) -> Description:
     for chrome in reversed(page.css(_CHROME)):
         chrome.remove()
     content = page.css_first("main:not([hidden]), [role=main]") or page.body
-    return banner_heading | _describe_content(content) | metadata
+    base = page.css_first("base[href]")
+    described = _describe_content(content, base.attributes["href"] or "" if base else "")
+    return with_embedded(banner_heading | described, metadata)
 
 
 def describe_fragment(markup: str) -> Description:
-    """For markup that is all content."""
+    """For markup that is all content. Without its links, which mean nothing until they are resolved."""
+    return {key: values for key, values in describe_linked_fragment(markup).items() if key != SCHEMA.mentions}
+
+
+def describe_linked_fragment(markup: str) -> Description:
     return _describe_content(_parse(markup).body)
 
 
@@ -62,7 +72,7 @@ def _meta_fields(page: "LexborHTMLParser") -> dict[str, object]:
     return fields
 
 
-def _describe_content(content: "LexborNode | None") -> Description:
+def _describe_content(content: "LexborNode | None", base: str = "") -> Description:
     if content is None:
         return {}
     for node in reversed(content.css(_NEVER_TEXT)):
@@ -72,12 +82,20 @@ def _describe_content(content: "LexborNode | None") -> Description:
     # A lesser heading further down, such as "Exercises", names only its section.
     if heading and not text.startswith(heading[SCHEMA.name][0]):
         heading = _first_heading(content.css("h1"))
-    return heading | ({SCHEMA.text: [text]} if text else {})
+    links = _links(content, base)
+    return heading | ({SCHEMA.text: [text]} if text else {}) | ({SCHEMA.mentions: links} if links else {})
+
+
+def _links(content: "LexborNode", base: str) -> list[str]:
+    links = []
+    for anchor in content.css("a[href]:not([href^='#'])"):
+        with suppress(ValueError):
+            links.append(urljoin(base, anchor.attributes["href"] or ""))
+    return links
 
 
 def _first_heading(headings: "list[LexborNode]") -> Description:
-    title = next(filter(None, (one_line(_text_of(heading)) for heading in headings)), None)
-    return {SCHEMA.name: [title]} if title else {}
+    return inferred_title(next(filter(None, (one_line(_text_of(heading)) for heading in headings)), ""))
 
 
 def _text_of(root: "LexborNode") -> str:
@@ -91,7 +109,7 @@ def _text_of(root: "LexborNode") -> str:
         if isinstance(node, str):
             if node == "tr":
                 start = open_rows.pop()
-                pieces[start:] = [_row("".join(pieces[start:]))]
+                pieces[start:] = [table_row("".join(pieces[start:]).split(_CELL_END))]
             open_pres -= node == "pre"
             pieces.append("\n" if node in _BLOCKS else _CELL_END if node in ("td", "th") else "")
         elif (tag := node.tag or "") == "-text":
@@ -104,9 +122,3 @@ def _text_of(root: "LexborNode") -> str:
             open_pres += tag == "pre"
             pending += [tag, *reversed(list(node.iter(include_text=True)))]
     return "".join(pieces)
-
-
-def _row(text: str) -> str:
-    cells = list(filter(None, map(tidy_lines, text.split(_CELL_END))))
-    # A cell with several paragraphs belongs to a table that lays out the page.
-    return ("\n" if any("\n" in cell for cell in cells) else "; ").join(cells)

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 
 from loregraph.errors import UnreadableError
 from loregraph.ingest.crosswalk import Description, crosswalk
-from loregraph.ingest.html import describe_fragment
+from loregraph.ingest.dates import iso_date
+from loregraph.ingest.html import describe_linked_fragment
 from loregraph.ingest.reading import Warn
 
 if TYPE_CHECKING:
@@ -31,14 +32,35 @@ _SITE_MARKUP = re.compile(
 
 
 def describe_markdown(text: str, warn: Warn) -> Description:
-    metadata: Description = {}
+    metadata, body = split_front_matter(text, warn)
+    return describe_linked_fragment(render_markdown(body)) | metadata
+
+
+def split_front_matter(text: str, warn: Warn) -> tuple[Description, str]:
     if block := _FRONT_MATTER.match(text):
         fields = _parse_yaml(block[1], first_line=text.count("\n", 0, block.start(1)) + 1)
         if isinstance(fields, dict):
-            stated = {key: value for key, value in fields.items() if value not in ("null", "~")}
-            metadata = crosswalk("front-matter").describe_mapping(stated, warn)
-            text = text[block.end() :]
-    return describe_fragment(_renderer().render(_SITE_MARKUP.sub("", text))) | metadata
+            stated = {key: _plain(key, value) for key, value in fields.items() if value not in ("null", "~")}
+            return crosswalk("front-matter").describe_mapping(stated, warn), text[block.end() :]
+    return {}, text
+
+
+def render_markdown(text: str) -> str:
+    markup: str = _renderer().render(_SITE_MARKUP.sub("", text))
+    return markup
+
+
+def _plain(key: str, value: object) -> object:
+    """Sites give an author or a licence as a table with a name, and a date as code to run."""
+    if isinstance(value, list):
+        return [_named(part) for part in value if not isinstance(part, list)]
+    return None if key.lower().startswith("date") and not iso_date(str(value)) else _named(value)
+
+
+def _named(value: object) -> object:
+    if isinstance(value, dict):
+        return next((value[field] for field in ("name", "text", "url") if isinstance(value.get(field), str)), None)
+    return value
 
 
 def _parse_yaml(text: str, first_line: int) -> object:

@@ -5,9 +5,8 @@ import re
 from loregraph.ingest.cleaning import one_line, tidy_lines
 from loregraph.ingest.crosswalk import Description
 from loregraph.ingest.reading import Warn
-from loregraph.store.terms import SCHEMA
+from loregraph.ingest.titles import opening_title, titled_text
 
-_LONGEST_TITLE = 100
 _WRAPPED_WIDTHS = range(40, 101)
 _LIST_MARKER = re.compile(r"(?:[-*•–]|\d{1,2}[.)]) ")
 _RULE = re.compile(r"[-=_*~ ]{3,}")
@@ -16,12 +15,7 @@ _RULE = re.compile(r"[-=_*~ ]{3,}")
 def describe_plain_text(text: str, warn: Warn) -> Description:
     lines = ["" if _RULE.fullmatch(line) else line for line in map(one_line, text.splitlines())]
     paragraphs = tidy_lines(_unwrap(lines))
-    if not paragraphs:
-        return {}
-    first, _, rest = paragraphs.partition("\n")
-    if rest and len(first) <= _LONGEST_TITLE and not first.endswith((".", ",", ";", ":")):
-        return {SCHEMA.name: [first], SCHEMA.text: [paragraphs]}
-    return {SCHEMA.text: [paragraphs]}
+    return titled_text(opening_title(paragraphs), paragraphs)
 
 
 def _unwrap(lines: list[str]) -> str:

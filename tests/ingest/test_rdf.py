@@ -19,6 +19,12 @@ TRIPLE = '<http://x/a> <http://x/p> "é"'
         ("a.owl", f'{PREFIXES}:a :p "é" .'),
         ("a.NT.gz", gzip.compress(f"{TRIPLE} .".encode(), mtime=0)),
         ("a.nq", f"{TRIPLE} <http://x/g> .\n{TRIPLE} <http://x/h> ."),
+        ("a.n3", f'{PREFIXES}:a :p "é" .'),
+        ("a.skos", f"# <b class>\n{TRIPLE} <http://x/g> ."),
+        ("a.nt", f'{PREFIXES}:g {{ :a :p "é" }}'),
+        ("a.rdfs", XML.format("é")),
+        ("a.ttl", XML.format("é")),
+        ("a.owl", '[{"@id": "http://x/a", "http://x/p": "é"}]'),
         ("a.trig", f"<http://x/g> {{ {TRIPLE} }}"),
         ("a.rdf", XML.format("é").encode("utf-16")),
         ("a.owl", ('<?xml version="1.0" encoding="ISO-8859-1"?>' + XML.format("é")).encode("latin-1")),
@@ -80,6 +86,8 @@ def test_concepts_become_labels_in_a_scheme(tmp_path, schemes, of_a, of_b):
         ("a.owl", "Prefix(:=<http://x/>)\nOntology(<http://x/>)", "functional syntax"),
         ("a.owl", "Prefix: : <http://x/>\nClass: A", "Manchester"),
         ("a.owl", '<Ontology xmlns="http://www.w3.org/2002/07/owl#"><Declaration/></Ontology>', "OWL/XML"),
+        ("a.owl", "format-version: 1.2\n\n[Term]\nid: X:1", "OBO"),
+        ("a.n3", PREFIXES + "{ ?x :p :b } => { ?x :p :c } . ?x :p :d .", "variables"),
         ("a.rdf", XML[:-8], "line 1"),
         ("a.jsonld", '{"@context": "https://context.invalid/", "name": "A"}', "nothing is fetched"),
         ("a.jsonld", '{"name": "A"}', "@context"),
@@ -99,3 +107,8 @@ def test_external_entities_are_not_loaded(tmp_path):
         tmp_path, "a.rdf", f'<!DOCTYPE r:RDF [<!ENTITY e SYSTEM "{other.as_uri()}">]>' + XML.format("&e;")
     )
     assert "Entity 'e'" in loaded.refused["a.rdf"]
+
+
+def test_n3_formulas_are_not_asserted(tmp_path):
+    loaded = load_file(tmp_path, "a.n3", PREFIXES + ":a :denies " + "{ :b :p " * 20_000 + ":c" + " }" * 20_000 + " .")
+    assert [triple[1] for triple in loaded.triples] == ["<http://x/denies>"]

@@ -12,8 +12,10 @@ from loregraph.store.items import Item
 from loregraph.store.terms import (
     LEARNED_LABEL_PREFIXES,
     LG,
+    OWL,
     RDF,
     SKOS,
+    SKOSXL,
     Term,
     Triple,
     is_iri,
@@ -26,6 +28,7 @@ from loregraph.text.matrices import ones_at
 from loregraph.text.names import Name
 
 _NAMING = (SKOS.prefLabel, SKOS.altLabel, SKOS.hiddenLabel)
+_NO_CONCEPTS = {SKOS.Collection, SKOS.OrderedCollection, SKOSXL.Label}
 
 
 @dataclass
@@ -74,13 +77,14 @@ def read_vocabularies(
             related[o].add(s)
         elif not is_iri(o) and o not in written[s]:
             written[s].append(o)
+    given = dict.fromkeys(subject for item in items for subject in item.subjects)
+    unfit = _not_for_tagging(knowledge) - given.keys()
     members: dict[Term, list[Term]] = defaultdict(list)
     for label, schemes in hierarchy.schemes.items():
-        for scheme in schemes:
+        for scheme in () if label in unfit else schemes:
             members[scheme].append(label)
     members.pop(LEARNED, None)
 
-    given = dict.fromkeys(subject for item in items for subject in item.subjects)
     loose = [s for s in given if s not in hierarchy.schemes and not s.startswith(LEARNED_LABEL_PREFIXES)]
     members[SUBJECTS] += loose
     subjects = [item.subjects for item in items]
@@ -103,6 +107,16 @@ def read_vocabularies(
         names = [written.get(label) or _other_names(label, hierarchy) for label in labels]
         vocabularies.append(Vocabulary(scheme, title, labels, names, links, matrix(subjects), refused))
     return vocabularies, _adopted(loose)
+
+
+def _not_for_tagging(knowledge: list[Triple]) -> set[Term]:
+    """Deprecated concepts, and the other things that vocabularies put in their schemes."""
+    is_a, deprecated = RDF.type, OWL.deprecated
+    return {
+        s
+        for s, p, o in knowledge
+        if (p == is_a and o in _NO_CONCEPTS) or (p == deprecated and value_of(o).lower() in ("true", "1"))
+    }
 
 
 def _other_names(label: Term, hierarchy: Labels) -> list[Term]:

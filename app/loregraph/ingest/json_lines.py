@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from loregraph.errors import UnreadableError, UsageError
 from loregraph.ingest.crosswalk import Description, crosswalk
 from loregraph.ingest.decoding import decode_unicode
+from loregraph.ingest.discussions.forum import Forum
 from loregraph.ingest.minting import Minter
 from loregraph.ingest.reading import Warn, some_of
 from loregraph.store.terms import LG, SCHEMA, Triple
@@ -17,32 +18,36 @@ _parse_json = json.JSONDecoder(strict=False).decode
 
 
 def read_json_lines(data: bytes, path: str, minter: Minter, warn: Warn) -> list[Triple]:
-    records: list[tuple[int, Description]] = []
+    triples: list[Triple] = []
+    forum, fields = Forum(path, minter, warn), minter.crosswalk("json-lines")
     skipped_lines: list[str] = []
     keys_found: dict[str, None] = {}
     unread: dict[str, None] = {}
     for position, (line, record) in enumerate(_parse_lines(decode_unicode(data)), 1):
         try:
-            description = crosswalk("json-lines").describe_mapping(_titled(record), warn)
+            description = fields.describe_mapping(record, warn)
         except UnreadableError as error:
             raise UnreadableError(f"Line {line}: {error}") from error
-        if has_content(description):
-            records.append((position, description))
+        if forum.takes(record):
+            forum.add(record, description, position)
+        elif has_content(description):
+            triples += as_items([(position, description)], minter)
             if SCHEMA.text not in description:
                 unread |= dict.fromkeys(key for key in record if key.lower() in _TAKEN_FOR_TEXT and record[key])
         else:
             skipped_lines.append(str(line))
             keys_found |= dict.fromkeys(record)
-    if not skipped_lines and not records:
+    triples += forum.triples()
+    if not skipped_lines and not triples:
         raise UnreadableError("It is empty.")
-    if not records:
+    if not triples:
         found = some_of(list(keys_found), shown=20) or "none"
         raise UnreadableError(f'No record has a "title" or a "text". The keys found are: {found}.')
     if unread:
         warn(f'Some records have no "text", and these keys are not read: {some_of(list(unread))}.')
     if skipped_lines:
         warn(f"Records with neither title nor text were skipped: line {some_of(skipped_lines)}.")
-    return as_items(records, minter)
+    return triples
 
 
 def read_texts(records: Iterable[Mapping[str, object]], name: str) -> list[Triple]:
@@ -59,13 +64,6 @@ def read_texts(records: Iterable[Mapping[str, object]], name: str) -> list[Tripl
             raise UsageError(f'Record {position} has neither a "title" nor a "text".')
         described.append((position, description))
     return list(dict.fromkeys(as_items(described, Minter(name))))
-
-
-def _titled(record: dict[str, object]) -> dict[str, object]:
-    """The "subject" of a message is its title. That of any other record is not."""
-    keys = {key.lower(): key for key in record}
-    is_message = "subject" in keys and "thread" in keys and "title" not in keys
-    return record | {"title": record[keys["subject"]]} if is_message else record
 
 
 def _parse_lines(text: str) -> Iterator[tuple[int, dict[str, object]]]:

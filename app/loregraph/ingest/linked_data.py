@@ -9,8 +9,11 @@ from loregraph.ingest.languages import language_tag
 from loregraph.ingest.minting import LABEL_TYPES, Minter
 from loregraph.ingest.rdf import parse_leniently, syntax_of
 from loregraph.ingest.reading import Warn
+from loregraph.ingest.skos import plain_labels, warn_of_faults
+from loregraph.ingest.works import described_as_items, item_marks
 from loregraph.store.dump_format import is_dump
-from loregraph.store.terms import LG, RDF, SCHEMA, SKOS, Term, Triple, is_iri, literal, mint, value_of
+from loregraph.store.graphs import items_in
+from loregraph.store.terms import RDF, SCHEMA, SKOS, Term, Triple, is_iri, literal, mint, value_of
 
 RDF_FORMATS = {
     ".ttl": RdfFormat.TURTLE,
@@ -22,12 +25,6 @@ RDF_FORMATS = {
     ".jsonld": RdfFormat.JSON_LD,
 }
 _SYNTAXES = RDF_FORMATS | {".xml": RdfFormat.RDF_XML, ".json": RdfFormat.JSON_LD}
-_WORKS = """
-    LearningResource CreativeWork Article ScholarlyArticle TechArticle NewsArticle BlogPosting Report Thesis Book
-    Chapter Course Quiz HowTo WebPage Dataset DigitalDocument PresentationDigitalDocument VideoObject AudioObject
-"""
-_ITEM_TYPES = {LG.Item, *(SCHEMA[name] for name in _WORKS.split())}
-_CONTENT = {SCHEMA.name, SCHEMA.text, SCHEMA.description}
 
 
 def read_linked_data(data: bytes, path: str, minter: Minter, warn: Warn) -> list[Triple]:
@@ -41,7 +38,23 @@ def read_linked_data(data: bytes, path: str, minter: Minter, warn: Warn) -> list
     if not triples:
         hint = " JSON-LD needs an @context that defines its keys." if syntax == RdfFormat.JSON_LD else ""
         raise UnreadableError(f"It holds no triples.{hint}")
-    return normalised(triples, minter) + _item_marks(triples) + label_marks(triples, name.stem)
+    triples += plain_labels(triples)
+    # A JSON-LD record spells out, inside itself, the works and concepts that it only refers to.
+    is_record = syntax == RdfFormat.JSON_LD
+    marks = item_marks(triples, is_record)
+    items = set(items_in(marks))
+    triples = described_as_items(triples, items, is_record)
+    labels = label_marks(_without_cited_concepts(triples, items) if is_record else triples, name.stem)
+    warn_of_faults(triples + labels, warn)
+    return normalised(triples, minter) + marks + labels
+
+
+def _without_cited_concepts(triples: list[Triple], items: set[Term]) -> list[Triple]:
+    """They belong to a vocabulary elsewhere, and must not make a scheme of each record."""
+    if any(o == SKOS.ConceptScheme and p == RDF.type for _, p, o in triples):
+        return triples
+    cited = {o for s, _, o in triples if s in items}
+    return [(s, p, o) for s, p, o in triples if s not in cited or o != SKOS.Concept]
 
 
 def normalised(triples: list[Triple], minter: Minter) -> list[Triple]:
@@ -58,22 +71,6 @@ def normalised(triples: list[Triple], minter: Minter) -> list[Triple]:
         else:
             result.append((subject, predicate, value))
     return result
-
-
-def _item_marks(triples: list[Triple]) -> list[Triple]:
-    with_content = {s for s, p, o in triples if p in _CONTENT and not is_iri(o) and value_of(o).strip()}
-    identified = {s for s, p, o in triples if p == SCHEMA.identifier and not is_iri(o)}
-    # The courses of a package that Loregraph exported are its structure, as they were before the export.
-    packages = {s for s, p, o in triples if p == RDF.type and o == LG.Package}
-    structure = {o for s, p, o in triples if p == SCHEMA.hasPart and s in packages} | packages
-    marks: list[Triple] = []
-    for node, predicate, type_ in triples:
-        is_work = predicate == RDF.type and type_ in _ITEM_TYPES and node in with_content
-        if is_work and (type_ == LG.Item or node not in structure):
-            marks.append((node, RDF.type, LG.Item))
-            if node not in identified:
-                marks.append((node, SCHEMA.identifier, literal(value_of(node))))
-    return marks
 
 
 def label_marks(triples: list[Triple], stem: str) -> list[Triple]:
@@ -97,6 +94,8 @@ def label_marks(triples: list[Triple], stem: str) -> list[Triple]:
             memberships.append((subject, value))
         elif predicate == SKOS.hasTopConcept:
             memberships.append((value, subject))
+    concepts += [s for s, p, o in triples if p == SKOS.topConceptOf and is_iri(o)]
+    concepts += [o for _, p, o in triples if p == SKOS.hasTopConcept and is_iri(o)]
     schemes = list(dict.fromkeys(schemes + [scheme for _, scheme in memberships]))
     placed = {concept for concept, _ in memberships}
     if unplaced := [concept for concept in concepts if concept not in placed]:

@@ -73,14 +73,13 @@ def test_a_folder_corpus_takes_subjects_from_the_file_beside_each_text(tmp_path)
     [
         ("t.tsv", "name\tage\nAda\t36\n", "Annif's formats"),
         ("t.tsv", "name\thomepage\nAda\thttp://example.org/\n", "Annif's formats"),
-        ("t.csv", "text,category\nLava,geology\n", "Annif's formats"),
         ("t.tsv", f"{A}\t{B}\n{A}\ttrees\n", "Line 2"),
         ("t.tsv", f"Lava\t{A}\n\nIce\tglaciers\n", 'Line 3 has "glaciers"'),
         ("t.csv", f"uri,label_en\n{A},trees, tall\n", "Line 2 has more cells"),
         ("t.csv", f"uri,label_elvish\n{A},trees\n", "label_elvish"),
         ("t.csv", f'text,subject_uris\n"Lava,{A}\nIce,{B}\n', "Line 2 is not valid CSV"),
         ("t.csv", f"text,text,subject_uris\na,b,{A}\n", "two columns"),
-        ("t.tsv", "text\tsubjects\n", "No row"),
+        ("t.tsv", "text\tsubject_uris\n", "No row"),
         ("t.tsv", "", "empty"),
     ],
 )

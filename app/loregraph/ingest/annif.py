@@ -27,25 +27,16 @@ _TEXT, _SUBJECTS, _URI, _LABEL, _NOTATION = "text", "subject_uris", "uri", "labe
 _OTHER_NAMES = {"subjects": _SUBJECTS, "uris": _SUBJECTS, "id": "document_id", "iri": _URI}
 _ROWS_SEARCHED = 20
 _LISTED = re.compile(r"<[^<>]*>|\S+")
-_NOT_ANNIF = (
-    "It is not in one of Annif's formats, which are the only tables that can be read:"
-    " TSV lines of text TAB <uri> <uri>, or of <uri> TAB label;"
-    " or a header with text and subject_uris, or with uri and label_en. Save other records as JSON Lines."
-)
 
 _Record = tuple[int, dict[str, str]]
 """A line's number, and its cells by column."""
 
 
 class UnknownTableError(UnreadableError):
-    """A table that is no corpus and no vocabulary."""
+    """A data file that holds nothing to load, which in a folder is no fault."""
 
 
-def read_annif_table(data: bytes, path: str, minter: Minter, warn: Warn) -> list[Triple]:
-    # Files that were joined with `cat` have byte order marks in the middle.
-    text = decode_document(data).replace("\ufeff", "") if data else ""
-    if not text.strip():
-        raise UnreadableError("It is empty.")
+def read_annif_table(text: str, path: str, minter: Minter, warn: Warn) -> list[Triple]:
     columns, rows = _with_header(text, warn) or _without_header(text, warn)
     records = _records(columns, rows)
     if _URI in columns:
@@ -63,13 +54,22 @@ def subjects_in(file: Path) -> list[str] | None:
     return None
 
 
+def is_annif_header(cells: list[str]) -> bool:
+    """Whether it has the very names that Annif gives to the columns of a corpus or a vocabulary."""
+    names = _names(cells)
+    return (_TEXT in names and _SUBJECTS in names) or (bool({_URI, "iri"} & set(names)) and any(map(_is_label, names)))
+
+
+def _names(cells: list[str]) -> list[str]:
+    return [one_line(cell).lower().replace(" ", "_") for cell in cells]
+
+
 def _with_header(text: str, warn: Warn) -> tuple[list[str], Iterator[Row]] | None:
     for delimiter in "\t,;":
         rows = rows_of(text, delimiter)
         with suppress(UnreadableError):
             for above, row in enumerate(islice(rows, _ROWS_SEARCHED)):
-                names = (one_line(cell).lower().replace(" ", "_") for cell in row.cells)
-                columns = [_OTHER_NAMES.get(name, name) for name in names]
+                columns = [_OTHER_NAMES.get(name, name) for name in _names(row.cells)]
                 if (unread := _unread_columns(columns)) is not None:
                     if above:
                         warn(f"What stands above the header, which is line {row.line}, was left out.")
@@ -109,7 +109,7 @@ def _without_header(text: str, warn: Warn) -> tuple[list[str], Iterator[Row]]:
     if first and not any(map(_starts_with_iri, first.cells[:2])):
         first = next(bracketed, first)
     if first is None or (filled and not any(map(_starts_with_iri, first.cells[:2]))):
-        raise UnknownTableError(_NOT_ANNIF)
+        raise UnknownTableError("It is not in one of Annif's formats.")
     is_vocabulary = iri_in(first.cells[0].strip()) and not _starts_with_iri(first.cells[1])
     headings = {row.line for row in (rows if is_vocabulary else filled) if row.line < first.line}
     if left_out := [str(row.line) for row in every_row if len(row.cells) == 1 or row.line in headings]:
@@ -142,7 +142,7 @@ def _corpus(records: Iterator[_Record], minter: Minter, warn: Warn) -> list[Trip
             if subject not in known:
                 _iri(subject, line)
                 known.add(subject)
-        description = crosswalk("annif-corpus").describe_mapping({**record, _SUBJECTS: subjects}, warn)
+        description = minter.crosswalk("annif-corpus").describe_mapping({**record, _SUBJECTS: subjects}, warn)
         if not has_content(description):
             textless.append(str(line))
             continue

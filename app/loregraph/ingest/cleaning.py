@@ -24,5 +24,10 @@ def one_line(text: str) -> str:
     return unicodedata.normalize("NFC", line) if line.isprintable() else " ".join(printable(line).split())
 
 
+def as_written(text: str) -> str:
+    """On one line, with accents composed or not as they were."""
+    return " ".join((text if text.isprintable() else verbatim(text)).split())
+
+
 def tidy_lines(text: str) -> str:
     return "\n".join(filter(None, map(one_line, text.splitlines())))

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from loregraph.errors import UnreadableError
-from loregraph.ingest.cleaning import one_line, printable, tidy_lines, verbatim
+from loregraph.ingest.cleaning import as_written, one_line, printable, tidy_lines, verbatim
 from loregraph.ingest.dates import DATE_PROPERTIES, is_ambiguous, iso_date
 from loregraph.ingest.decoding import decode_unicode
 from loregraph.ingest.languages import language_tag
@@ -69,7 +69,9 @@ class Crosswalk:
                     values = _take_one(description, predicate, values, warn)
                 if not self.keep_all:
                     continue
-                values = [text for text in values if text not in description.get(predicate, ())]
+                chosen = description.get(predicate, ())
+                same = language_tag if predicate == SCHEMA.inLanguage else str
+                values = [text for text in values if same(text) not in chosen]
                 predicate = _FURTHER_VALUES[predicate]
             if values:
                 description[predicate] = list(dict.fromkeys([*description.get(predicate, ()), *values]))
@@ -100,10 +102,15 @@ class Crosswalk:
             texts = value.split(self.subject_separator)
         else:
             texts = [value]
-        clean = _CLEANERS.get(predicate, one_line)
+        clean = _cleaner(predicate)
         if predicate == SCHEMA.text:
             texts, clean = ["\n".join(texts)], verbatim if self.verbatim_text else clean
         return list(filter(None, map(clean, texts)))
+
+
+@cache
+def _cleaner(predicate: Term) -> Callable[[str], str]:
+    return as_written if FIELD.holds(predicate) else _CLEANERS.get(predicate, one_line)
 
 
 def _take_one(description: Description, predicate: Term, values: list[str], warn: Warn) -> list[str]:
@@ -122,6 +129,8 @@ def _take_one(description: Description, predicate: Term, values: list[str], warn
             chosen = min(values, key=lambda text: iso_date(text) or "unknown")
         if is_ambiguous(chosen):
             warn("Dates such as 01/02/2020 were kept as text, since nothing shows which number is the day.")
+        elif iso_date(chosen) is None:
+            warn("Some dates were kept as text, since they are not a year, a month or a day such as 2020-02-01.")
     description[predicate] = [chosen]
     return [text for text in values if text != chosen]
 

@@ -8,6 +8,8 @@ from loregraph.errors import UnreadableError
 Element = Any
 """An lxml element; lxml ships no types."""
 
+XML_OPTIONS = {"resolve_entities": "internal", "no_network": True, "remove_comments": True, "remove_pis": True}
+
 
 def decode_document(data: bytes) -> str:
     from chardet import EncodingEra, detect
@@ -38,7 +40,7 @@ def _with_unix_line_ends(text: str) -> str:
 def parse_xml(data: bytes) -> Element:
     from lxml import etree
 
-    parser = etree.XMLParser(resolve_entities="internal", no_network=True, remove_comments=True, remove_pis=True)
+    parser = etree.XMLParser(**XML_OPTIONS)
     try:
         return etree.fromstring(data, parser)
     except etree.XMLSyntaxError as error:

@@ -7,7 +7,8 @@ from functools import cache, lru_cache
 from loregraph.knowledge import knowledge_path
 
 _TAG = re.compile(r"([a-z]{2,3})(-[a-z]{4})?(-[a-z]{2}|-\d{3})?((?:-[a-z\d]{1,8})*)", re.ASCII)
-_UNSTATED = {"x-none", "none", "und", "zxx", "unknown"}
+_AROUND_A_NAME = re.compile(r"^https?://.*/|\s?\([^()]*\)$")
+_UNSTATED = {"x-none", "none", "und", "zxx", "unknown", "n/a"}
 
 
 @lru_cache(maxsize=1024)
@@ -16,12 +17,18 @@ def language_tag(stated: str) -> str | None:
     lowered = stated.strip().lower().replace("_", "-")
     if lowered in _UNSTATED:
         return ""
+    # Such as "English (United States)", or the address of a code at the Library of Congress.
+    lowered = _AROUND_A_NAME.sub("", lowered)
     primary, hyphen, rest = lowered.partition("-")
     parts = _TAG.fullmatch(_codes().get(primary, primary) + hyphen + rest)
     if parts is None:
         return None
     language, script, region, variants = parts.groups("")
     return language + script.title() + region.upper() + variants
+
+
+def is_known_language(code: str) -> bool:
+    return code in _codes() or code in _codes().values()
 
 
 @cache

@@ -71,8 +71,7 @@ class Minter:
                 for value in values:
                     triples += self.about(node, value)
             else:
-                as_term = _TERM_MAKERS.get(predicate, literal)
-                triples += [(node, predicate, as_term(value)) for value in values]
+                triples += [(node, predicate, term_for(predicate, value)) for value in values]
         return triples
 
     def about(self, node: Term, subject: str) -> list[Triple]:
@@ -122,6 +121,11 @@ _TERM_MAKERS: dict[Term, Callable[[str], Term]] = {
     SCHEMA.license: licence_term,
     LG.inferred: str,
 }
+
+
+def term_for(predicate: Term, value: str) -> Term:
+    """A typed date, an IRI for an address or a known licence, and otherwise plain text."""
+    return _TERM_MAKERS.get(predicate, literal)(value)
 
 
 def subject_iri(name: str) -> Term:

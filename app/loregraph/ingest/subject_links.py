@@ -1,4 +1,4 @@
-"""Links subjects that were given by name to the concepts of the library's vocabularies."""
+"""Links subjects that were given by name or notation to the concepts of the library's vocabularies."""
 
 from collections import defaultdict
 
@@ -7,7 +7,8 @@ from loregraph.store import graphs
 from loregraph.store.database import Transaction
 from loregraph.store.terms import RDF, RDFS, SKOS, Term, Triple, digest, is_iri, value_of
 
-_NAMING = (SKOS.prefLabel, SKOS.altLabel)
+_NAMING = (SKOS.prefLabel, SKOS.altLabel, SKOS.notation)
+"""In order of precedence."""
 
 
 def link_subjects(transaction: Transaction) -> None:
@@ -46,7 +47,7 @@ def concepts_meant(everything: list[Triple], public: list[Triple]) -> dict[Term,
         if p in called and s in concepts and not is_iri(o):
             called[p][value_of(o).casefold()].add(s)
     names = {s: value_of(o).casefold() for s, p, o in everything if p == named and s in subjects}
-    found = {subject: called[named].get(name) or called[SKOS.altLabel].get(name, ()) for subject, name in names.items()}
+    found = {subject: next(filter(None, (called[p].get(name) for p in _NAMING)), ()) for subject, name in names.items()}
     return {subject: next(iter(options)) for subject, options in found.items() if len(options) == 1}
 
 

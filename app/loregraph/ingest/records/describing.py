@@ -19,7 +19,7 @@ Fields = dict[str, list[str]]
 # A lone opening tag is no sign of markup: a record may be about "the <table> element".
 _MARKUP = re.compile(r"</(?:p|div|span|a|b|i|u|em|strong|su[bp]|li|h\d|td|font|jats:\w+)>|<br ?/?>|^<p[ >]", re.I)
 _ENTITY = re.compile(r"&#?\w+;")
-_CONTENT = (SCHEMA.name, SCHEMA.description, SCHEMA.text)
+CONTENT = (SCHEMA.name, SCHEMA.description, SCHEMA.text)
 
 
 def describe_fields(crosswalk: Crosswalk, value_of_field: Callable[[str], object], warn: Warn) -> Description:
@@ -27,20 +27,26 @@ def describe_fields(crosswalk: Crosswalk, value_of_field: Callable[[str], object
     for predicate, tidy in ((SCHEMA.name, one_line), (SCHEMA.description, tidy_lines)):
         for stated in description.get(predicate, ()):
             if "<" in stated or "&" in stated:
-                description[predicate] = [tidy("\n".join(map(without_markup, stated.split("\n"))))]
+                description[predicate] = [tidy(without_markup(stated))]
                 if not description[predicate][0]:
                     del description[predicate]
     if licences := list(filter(None, map(creative_commons, description.get(DCT.rights, ())))):
         description.setdefault(SCHEMA.license, [max(licences, key=len)])
-    if address := next(filter(is_web_address, description.get(DCT.identifier, ())), None):
+    identifiers = (*description.get(SCHEMA.identifier, ()), *description.get(DCT.identifier, ()))
+    if address := next(filter(is_web_address, identifiers), None):
         description.setdefault(SCHEMA.url, [address])
     return description
 
 
 def without_markup(text: str) -> str:
     if _MARKUP.search(text):
-        return "".join(describe_fragment(text.replace("jats:", "")).get(SCHEMA.text, ()))
+        markup = text.replace("jats:", "").replace("\n", "<br>")
+        return "".join(describe_fragment(markup).get(SCHEMA.text, ()))
     return _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
+
+
+def own_identifier(description: Description, fallback: str) -> str:
+    return description.get(DCT.identifier, [fallback])[0]
 
 
 def is_web_address(text: str) -> bool:
@@ -54,7 +60,7 @@ def state_records(records: Iterable[tuple[str, Description]], minter: Minter, wa
     repeated, bare = [], []
     for fallback, description in records:
         identifier = description.get(SCHEMA.identifier, [fallback])[0]
-        if not any(predicate in description for predicate in _CONTENT):
+        if not any(predicate in description for predicate in CONTENT):
             bare.append(identifier)
         if identifier in seen:
             repeated.append(identifier)

@@ -7,6 +7,7 @@ from functools import lru_cache
 from loregraph.ingest.decoding import Element
 from loregraph.ingest.records.describing import Fields, is_web_address
 
+DUBLIN_CORE_HOLDERS = ("dc", "dublin_core", "dim")
 _DUBLIN_CORE = re.compile(r"\{https?://purl\.org/(?:dc/(?:elements|terms)|metadata/dublin_core)", re.IGNORECASE)
 _XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
 _LOM_STRINGS = ("string", "langstring")
@@ -28,9 +29,14 @@ def _local(tag: object) -> str:
     return tag.rpartition("}")[2].rpartition(":")[2].lower() if isinstance(tag, str) else ""
 
 
+def is_dublin_core(element: Element) -> bool:
+    return _is_dublin_core_tag(element.tag)
+
+
 @lru_cache(maxsize=4096)
-def is_dublin_core(tag: object) -> bool:
-    return isinstance(tag, str) and bool(_DUBLIN_CORE.match(tag))
+def _is_dublin_core_tag(tag: object) -> bool:
+    is_term = isinstance(tag, str) and bool(_DUBLIN_CORE.match(tag)) and _local(tag) not in DUBLIN_CORE_HOLDERS
+    return is_term or _local(tag) == "dc-metadata"
 
 
 def text_of(element: Element) -> str:
@@ -53,12 +59,13 @@ def dublin_core_fields(record: Element) -> Fields:
         elif name == "dc-metadata":
             fields.update(dublin_core_fields(child))
             continue
-        elif not is_dublin_core(child.tag) and _local(record.tag) not in ("dc", "dublin_core"):
+        elif not is_dublin_core(child) and name_of(record) not in DUBLIN_CORE_HOLDERS:
             continue
         stated = {_local(key): value for key, value in attributes.items()} if attributes else {}
         if name == "date" and stated.get("event"):
             name = f"date.{stated['event'].lower()}"
-        fields[name].append(text_of(child) or stated.get("resource", ""))
+        text = text_of(child) or stated.get("resource", "")
+        fields[name] += text.split(";") if name == "subject" and "://" not in text else [text]
     return fields
 
 

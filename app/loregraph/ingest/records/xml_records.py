@@ -8,9 +8,10 @@ from loregraph.ingest.crosswalk import Crosswalk, Description
 from loregraph.ingest.decoding import Element
 from loregraph.ingest.minting import Minter
 from loregraph.ingest.reading import Warn
-from loregraph.ingest.records.describing import describe_fields
+from loregraph.ingest.records.describing import Fields, describe_fields
 from loregraph.ingest.records.marc import MarcRecord
 from loregraph.ingest.records.xml_fields import (
+    DUBLIN_CORE_HOLDERS,
     children,
     dublin_core_fields,
     is_dublin_core,
@@ -19,8 +20,6 @@ from loregraph.ingest.records.xml_fields import (
     path_fields,
     text_of,
 )
-
-_DUBLIN_CORE_HOLDERS = ("dc", "dublin_core", "dim")
 
 
 @dataclass(frozen=True)
@@ -35,8 +34,10 @@ class OaiRecord:
 
 def describe_record(element: Element, minter: Minter, warn: Warn) -> Description | None:
     """None if the element is no record. Its ids are `dct:identifier`, so that the caller names the item."""
-    found = _crosswalk_and_fields(element, minter)
-    return describe_fields(*found, warn) if found else None
+    if (found := record_format(element, minter)) is None:
+        return None
+    crosswalk, flatten = found
+    return describe_fields(crosswalk, flatten(element).get, warn)
 
 
 def describe_oai_record(record: Element, minter: Minter, warn: Warn) -> OaiRecord:
@@ -54,21 +55,21 @@ def describe_oai_record(record: Element, minter: Minter, warn: Warn) -> OaiRecor
     )
 
 
-def _crosswalk_and_fields(element: Element, minter: Minter) -> tuple[Crosswalk, Callable[[str], object]] | None:
+def record_format(
+    element: Element, minter: Minter
+) -> tuple[Crosswalk, Callable[[Element], Fields | MarcRecord]] | None:
+    """Its crosswalk, and what gives its fields."""
     name = name_of(element)
     for added in minter.added_crosswalks:
         if added.record and added.record.lower() == name:
-            return added, path_fields(element).get
+            return added, path_fields
     if name == "mods":
-        return minter.crosswalk("mods"), path_fields(element).get
+        return minter.crosswalk("mods"), path_fields
+    if name == "record" and any(name_of(child) in ("leader", "controlfield", "datafield") for child in element):
+        return minter.crosswalk("marc"), MarcRecord.from_xml
     # IMS MD 1.1 calls its root "record".
     if name == "lom" or (name == "record" and children(element, "general")):
-        return minter.crosswalk("lom"), lom_fields(element).get
-    if name == "record" and any(name_of(child) in ("leader", "controlfield", "datafield") for child in element):
-        return minter.crosswalk("marc"), MarcRecord.from_xml(element).values
-    holds_terms = name in _DUBLIN_CORE_HOLDERS or any(
-        is_dublin_core(c.tag) or name_of(c) == "dc-metadata" for c in element
-    )
-    if holds_terms and (fields := dublin_core_fields(element)):
-        return minter.crosswalk("dublin-core"), fields.get
+        return minter.crosswalk("lom"), lom_fields
+    if name in DUBLIN_CORE_HOLDERS or any(map(is_dublin_core, element)):
+        return minter.crosswalk("dublin-core"), dublin_core_fields
     return None

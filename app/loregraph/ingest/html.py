@@ -7,6 +7,7 @@ from urllib.parse import urljoin
 
 from loregraph.ingest.cleaning import one_line, tidy_lines
 from loregraph.ingest.crosswalk import Description, crosswalk
+from loregraph.ingest.links import describe_links
 from loregraph.ingest.paragraphs import table_row
 from loregraph.ingest.reading import Warn
 from loregraph.ingest.titles import inferred_title, with_embedded
@@ -44,11 +45,7 @@ def describe_html(markup: str, warn: Warn) -> Description:
 
 
 def describe_fragment(markup: str) -> Description:
-    """For markup that is all content. Without its links, which mean nothing until they are resolved."""
-    return {key: values for key, values in describe_linked_fragment(markup).items() if key != SCHEMA.mentions}
-
-
-def describe_linked_fragment(markup: str) -> Description:
+    """For markup that is all content."""
     return _describe_content(_parse(markup).body)
 
 
@@ -82,8 +79,7 @@ def _describe_content(content: "LexborNode | None", base: str = "") -> Descripti
     # A lesser heading further down, such as "Exercises", names only its section.
     if heading and not text.startswith(heading[SCHEMA.name][0]):
         heading = _first_heading(content.css("h1"))
-    links = _links(content, base)
-    return heading | ({SCHEMA.text: [text]} if text else {}) | ({SCHEMA.mentions: links} if links else {})
+    return heading | ({SCHEMA.text: [text]} if text else {}) | describe_links(_links(content, base))
 
 
 def _links(content: "LexborNode", base: str) -> list[str]:

@@ -1,20 +1,37 @@
 """Turns a document's links into IRIs."""
 
 import posixpath
+import re
+from collections.abc import Iterable
 from contextlib import suppress
 from urllib.parse import quote, unquote, urlsplit
 
-from loregraph.store.terms import iri
+from loregraph.ingest.crosswalk import Description
+from loregraph.store.terms import SCHEMA, Term, iri, value_of
 
 _KEPT_AS_WRITTEN = "%/:?#@!$&'()*+,;="
+_ABSOLUTE = re.compile(r"[a-z][a-z\d+.-]*:|//", re.IGNORECASE)
+_WEB = re.compile(r"https?://[\w\[]", re.IGNORECASE)
 
 
-def web_address(href: str) -> str | None:
+def describe_links(hrefs: Iterable[str]) -> Description:
+    """Web addresses as valid IRIs, and relative links as they are. No others, such as mailto:."""
+    found = []
+    for href in dict.fromkeys(map(str.strip, hrefs)):
+        if address := web_iri(href):
+            found.append(value_of(address))
+        elif href and not href.startswith("#") and not _ABSOLUTE.match(href):
+            found.append(href)
+    return {SCHEMA.mentions: found} if found else {}
+
+
+def web_iri(href: str) -> Term | None:
     address = f"https:{href}" if href.startswith("//") else href
-    if address.lower().startswith(("http://", "https://")):
-        for spelling in (address, quote(address, _KEPT_AS_WRITTEN)):
-            with suppress(ValueError):
-                return iri(spelling)[1:-1]
+    if _WEB.match(address):
+        with suppress(ValueError):
+            return iri(address)
+        with suppress(ValueError):
+            return iri(quote(address, _KEPT_AS_WRITTEN)) if urlsplit(address).hostname else None
     return None
 
 

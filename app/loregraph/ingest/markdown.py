@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from loregraph.errors import UnreadableError
 from loregraph.ingest.crosswalk import Description, crosswalk
 from loregraph.ingest.dates import iso_date
-from loregraph.ingest.html import describe_linked_fragment
+from loregraph.ingest.html import describe_fragment
 from loregraph.ingest.reading import Warn
 
 if TYPE_CHECKING:
@@ -33,7 +33,7 @@ _SITE_MARKUP = re.compile(
 
 def describe_markdown(text: str, warn: Warn) -> Description:
     metadata, body = split_front_matter(text, warn)
-    return describe_linked_fragment(render_markdown(body)) | metadata
+    return describe_fragment(render_markdown(body)) | metadata
 
 
 def split_front_matter(text: str, warn: Warn) -> tuple[Description, str]:

@@ -41,7 +41,7 @@ _LEFT_BY_PROGRAMS = {
 
 
 class Inferred(str):
-    """A value that nobody stated. The mark is on the value, so it goes when a manifest's value takes its place."""
+    """A value that nobody stated. The mark is on the value, so it goes when a stated value takes its place."""
 
     __slots__ = ()
 

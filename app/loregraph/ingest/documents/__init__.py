@@ -13,16 +13,15 @@ from loregraph.ingest.documents.office import describe_docx, describe_pptx
 from loregraph.ingest.documents.opendocument import describe_opendocument
 from loregraph.ingest.documents.pdf import describe_pdf
 from loregraph.ingest.html import describe_html
-from loregraph.ingest.links import linked_path, web_address
+from loregraph.ingest.links import linked_path, web_iri
 from loregraph.ingest.markdown import describe_markdown
 from loregraph.ingest.minting import Minter
 from loregraph.ingest.plain_text import describe_plain_text
 from loregraph.ingest.reading import Warn
 from loregraph.ingest.titles import inferred_title, with_marks
-from loregraph.store.terms import SCHEMA, Term, Triple, mint, value_of
+from loregraph.store.terms import SCHEMA, Term, Triple, mint
 
 Describer = Callable[[bytes, Warn], Description]
-"""Gives `schema:mentions` as the links are written."""
 
 
 def _from_text(describe: Callable[[str, Warn], Description]) -> Describer:
@@ -55,32 +54,29 @@ def is_document(path: str) -> bool:
 
 
 def named_after(path: str) -> Description:
-    return inferred_title(PurePosixPath(path).stem)
+    return with_marks(inferred_title(PurePosixPath(path).stem))
 
 
-def describe_document(
-    data: bytes, path: str, warn: Warn, item_at: Callable[[str], Term | None] = lambda path: None
-) -> Description:
-    """`item_at` gives the item of a linked document, by its path. Without it, only links to the web are kept."""
+def describe_document(data: bytes, path: str, warn: Warn) -> Description:
+    """Relative links in `schema:mentions` are as they are written, for the caller to resolve."""
     if not data or data.isspace():
         raise UnreadableError("It is empty.")
     description = DOCUMENT_FORMATS[suffix_of(path)](data, warn)
     if not description.keys() & {SCHEMA.name, SCHEMA.text, SCHEMA.description}:
         raise UnreadableError("It holds no text.")
-    hrefs = dict.fromkeys(description.pop(SCHEMA.mentions, ()))
-    if links := dict.fromkeys(filter(None, (_target(href.strip(), path, item_at) for href in hrefs))):
-        description[SCHEMA.mentions] = list(links)
-    return named_after(path) | description
-
-
-def _target(href: str, origin: str, item_at: Callable[[str], Term | None]) -> str | None:
-    if (path := linked_path(href, origin)) and is_document(path) and (item := item_at(printable(path))):
-        return value_of(item)
-    return web_address(href)
+    return with_marks(inferred_title(PurePosixPath(path).stem) | description)
 
 
 def read_document(data: bytes, path: str, minter: Minter, warn: Warn, subjects: Sequence[str] = ()) -> list[Triple]:
-    # Not through the minter, which would count the id as taken.
-    description = describe_document(data, path, warn, lambda linked: mint("item", minter.source, linked))
-    item, triples = minter.item(path, with_marks(description))
+    description = describe_document(data, path, warn)
+    links = (_target(href, path, minter.source) for href in description.pop(SCHEMA.mentions, ()))
+    item, triples = minter.item(path, description)
+    triples += [(item, SCHEMA.mentions, link) for link in links if link]
     return triples + [triple for subject in subjects for triple in minter.about(item, subject)]
+
+
+def _target(href: str, origin: str, source: str) -> Term | None:
+    if (path := linked_path(href, origin)) and is_document(path):
+        # Not through the minter, which would count the id as taken.
+        return mint("item", source, printable(path))
+    return web_iri(href)

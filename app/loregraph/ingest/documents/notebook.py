@@ -8,7 +8,7 @@ from typing import Any
 from loregraph.errors import UnreadableError
 from loregraph.ingest.crosswalk import Description, crosswalk
 from loregraph.ingest.decoding import decode_unicode
-from loregraph.ingest.html import describe_linked_fragment
+from loregraph.ingest.html import describe_fragment
 from loregraph.ingest.markdown import render_markdown, split_front_matter
 from loregraph.ingest.reading import Warn
 
@@ -31,7 +31,7 @@ def describe_notebook(data: bytes, warn: Warn) -> Description:
     if cells and cells[0][0] != "code":
         front_matter, rest = split_front_matter(cells[0][1], warn)
         metadata, cells[0] = metadata | front_matter, (cells[0][0], rest)
-    return describe_linked_fragment("".join(_markup(kind, source) for kind, source in cells)) | metadata
+    return describe_fragment("".join(_markup(kind, source) for kind, source in cells)) | metadata
 
 
 def _listed(value: object) -> list[object]:

@@ -10,10 +10,10 @@ from loregraph.ingest.cleaning import one_line, tidy_lines
 from loregraph.ingest.crosswalk import Description
 from loregraph.ingest.decoding import Element
 from loregraph.ingest.documents.parts import Parts, local_name, parts_of, remove
+from loregraph.ingest.links import describe_links
 from loregraph.ingest.paragraphs import table_row
 from loregraph.ingest.reading import Warn
 from loregraph.ingest.titles import opening_title, titled_text, with_embedded
-from loregraph.store.terms import SCHEMA
 
 _CHARACTERS = {"tab": " ", "ptab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 _WALKED = [f"{{*}}{name}" for name in ("p", "t", "tr", "tc", *_CHARACTERS)]
@@ -68,7 +68,7 @@ def describe_pptx(data: bytes, warn: Warn) -> Description:
 def _described(parts: Parts, title: str, text: str, links: list[str]) -> Description:
     if not text:
         return {}
-    content = titled_text(title, text) | {SCHEMA.mentions: links}
+    content = titled_text(title, text) | describe_links(links)
     return with_embedded(content, parts.metadata("docProps/core.xml", "office-properties"))
 
 

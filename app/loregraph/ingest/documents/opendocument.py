@@ -4,7 +4,7 @@ from loregraph.errors import UnreadableError
 from loregraph.ingest.crosswalk import Description
 from loregraph.ingest.decoding import Element
 from loregraph.ingest.documents.parts import local_name, parts_of, remove
-from loregraph.ingest.html import describe_linked_fragment
+from loregraph.ingest.html import describe_fragment
 from loregraph.ingest.reading import Warn
 from loregraph.ingest.titles import opening_title, titled_text, with_embedded
 from loregraph.store.terms import SCHEMA
@@ -20,7 +20,7 @@ def describe_opendocument(data: bytes, warn: Warn) -> Description:
         if manifest is not None and manifest.find(".//{*}encryption-data") is not None:
             raise UnreadableError("It is protected by a password. Save it again without one.")
         body = parts.required("content.xml").find("{*}body")
-        content = {} if body is None else describe_linked_fragment(_as_html(body))
+        content = {} if body is None else describe_fragment(_as_html(body))
         if SCHEMA.text not in content:
             return {}
         text = content[SCHEMA.text][0]

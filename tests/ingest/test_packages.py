@@ -108,7 +108,7 @@ def test_no_organization(tmp_path):
     ("content", "warning"),
     [
         (one_lesson("gone.html"), "pages/gone.html is missing"),
-        (one_lesson("a.pdf"), "pages/a.pdf is in a format that is not read"),
+        (one_lesson("a.mp4"), "pages/a.mp4 is in a format that is not read"),
         (one_lesson("https://lessons.invalid/a.html"), "not fetched"),
         (one_lesson("../../outside.txt"), "../outside.txt is missing"),
         (one_lesson("link.txt"), "leads out of the package"),
@@ -117,7 +117,7 @@ def test_no_organization(tmp_path):
     ids=lambda value: value[:20],
 )
 def test_a_lesson_that_cannot_be_read_keeps_its_title(tmp_path, content, warning):
-    write(tmp_path, {"outside.txt": "Private.", "c/imsmanifest.xml": content, "c/pages/a.pdf": "%PDF"})
+    write(tmp_path, {"outside.txt": "Private.", "c/imsmanifest.xml": content, "c/pages/a.mp4": "%PDF"})
     (tmp_path / "c/pages/link.txt").symlink_to(tmp_path / "outside.txt")
     loaded = Loaded(tmp_path / "c")
     assert loaded.of_items("name") + loaded.of_items("text") == ["Lesson", None]
@@ -128,14 +128,14 @@ def test_a_lesson_that_cannot_be_read_keeps_its_title(tmp_path, content, warning
 def test_a_zip_of_several_packages(tmp_path):
     files = {"a/imsmanifest.xml": one_lesson("x.txt"), "b/IMSManifest.xml": one_lesson("x.txt"), "notes.txt": "N."}
     loaded = Loaded(write_zip(tmp_path / "c.zip", files))
-    assert loaded.of_items("identifier") == ["c.zip/a/pages/x.txt", "c.zip/b/pages/x.txt"]
-    assert "left out: notes.txt" in loaded.warnings
+    assert loaded.of_items("identifier") == ["c.zip/a/pages/x.txt", "c.zip/b/pages/x.txt", "c.zip/notes.txt"]
+    assert "b/: pages/x.txt is missing" in loaded.warnings
 
 
 @pytest.mark.parametrize(
     ("files", "cause"),
     [
-        ({"a.txt": "Text."}, "no imsmanifest.xml"),
+        ({"a.exe": "MZ"}, "no package and no readable document"),
         ({"imsmanifest.xml": "<manifest>\n<title>A & B</title></manifest>"}, "line 2"),
         ({"imsmanifest.xml": "<html/>"}, "not <manifest>"),
     ],
@@ -155,3 +155,106 @@ def test_a_damaged_zip_is_loaded_or_refused(damage):
         path.write_bytes(data)
         reading = Loaded(path).reading
     assert len(reading.members) + len(reading.refused) == 1
+
+
+def record(title):
+    return f"<lom><general><title><langstring>{title}</langstring></title></general></lom>"
+
+
+@pytest.mark.parametrize(
+    ("metadata", "files"),
+    [
+        (record("Science"), {"imslrm.xml": record("Older")}),
+        ('<a:location xmlns:a="urn:adl">meta/c.xml</a:location>', {"meta/c.xml": record("Science")}),
+        ("", {"imslrm.xml": record("Science")}),
+    ],
+)
+def test_where_the_record_is(tmp_path, metadata, files):
+    loaded = Loaded(write(tmp_path, {"imsmanifest.xml": manifest(item("Empty"), "", metadata)} | files))
+    assert outline(loaded)[0] == "Package Science"
+
+
+def test_a_broken_record_is_named(tmp_path):
+    content = manifest(item("Empty"), "", "<location>c.xml</location>")
+    loaded = Loaded(write(tmp_path, {"imsmanifest.xml": content, "c.xml": "<lom>"}))
+    assert outline(loaded)[0] == "Package Chemistry"
+    assert "c.xml: It is not well-formed" in loaded.warnings
+
+
+def qti(*questions):
+    items = "".join(
+        f"""<item><presentation><material><mattext texttype="text/html">&lt;p>{question}&lt;/p></mattext></material>
+        <response_label><material><mattext>a&lt;b</mattext></material></response_label></presentation>
+        <itemfeedback><material><mattext>Well done.</mattext></material></itemfeedback></item>"""
+        for question in questions
+    )
+    return f'<questestinterop><assessment title="Quiz"><section>{items}</section></assessment></questestinterop>'
+
+
+QTI_2 = """<assessmentItem xmlns="urn:qti" title="Salts"><itemBody><choiceInteraction><prompt>Which is a salt?</prompt>
+    <simpleChoice>NaCl<feedbackInline>Yes.</feedbackInline></simpleChoice><simpleChoice>HCl</simpleChoice>
+    </choiceInteraction></itemBody></assessmentItem>"""
+
+
+@pytest.mark.parametrize(
+    ("content", "text", "url"),
+    [
+        (qti("Why?"), "Why?\na<b", None),
+        (QTI_2, "Which is a salt?\nNaCl\nHCl", None),
+        ('<topic><text texttype="text/html">&lt;b>Discuss&lt;/b> it.</text></topic>', "Discuss it.", None),
+        ("<assignment><text>Write.</text><instructor_text>Be kind.</instructor_text></assignment>", "Write.", None),
+        ('<webLink><url href="https://a.invalid/"/></webLink>', None, "https://a.invalid/"),
+        (
+            "<cartridge_basiclti_link><launch_url>https://t.invalid/</launch_url></cartridge_basiclti_link>",
+            None,
+            "https://t.invalid/",
+        ),
+    ],
+    ids=["QTI 1.2", "QTI 2", "topic", "assignment", "link", "LTI"],
+)
+def test_activities(tmp_path, content, text, url):
+    loaded = Loaded(write(tmp_path, {"imsmanifest.xml": one_lesson("a.xml"), "pages/a.xml": content}))
+    assert [loaded.of_items(name) for name in ("name", "text", "url")] == [["Lesson"], [text], [url]]
+    assert not loaded.warnings
+
+
+def test_questions_without_a_manifest(tmp_path):
+    loaded = Loaded(write_zip(tmp_path / "c.zip", {"a.xml": qti("Why?"), "b.xml": QTI_2}))
+    assert loaded.of_items("name") == ["Quiz", "Salts"]
+
+
+def test_a_canvas_quiz_and_assignment_are_one_item_each(tmp_path):
+    resources = """<resource identifier="q" href="q.xml"><dependency identifierref="m"/></resource>
+        <resource identifier="m" href="assessment_meta.xml"><file href="non_cc_assessments/q.xml.qti"/></resource>
+        <resource identifier="new" href="a.xml"/>
+        <resource identifier="old" href="a.html"><variant identifierref="new"/></resource>"""
+    files = {
+        "imsmanifest.xml": manifest(item("Quiz", "q") + item("Essay", "new"), resources).replace("pages/", ""),
+        "q.xml": qti("Why?"),
+        "assessment_meta.xml": "<quiz><description>Take care.</description></quiz>",
+        "non_cc_assessments/q.xml.qti": qti("Why?", "How?"),
+        "a.xml": "<assignment><text>Write.</text></assignment>",
+        "a.html": "<p>Write.",
+        "course_settings/canvas_export.txt": "A joke.",
+    }
+    assert Loaded(write(tmp_path, files)).of_items("text") == ["Take care.\nWhy?\na<b\nHow?\na<b", "Write."]
+
+
+@pytest.mark.parametrize(
+    "href",
+    [
+        "$IMS-CC-FILEBASE$/b%20c.html?canvas_download=1",
+        "%24IMS-CC-FILEBASE%24/b%20c.html",
+        "$1EdTech-CC-FILEBASE$/b c.html",
+        "$IMS_CC_FILEBASE$../web_resources/b%20c.html",
+        "../web_resources/B%20C.html#top",
+        "%24WIKI_REFERENCE%24/pages/here?titleize=0",
+    ],
+)
+def test_a_link_leads_to_its_item(tmp_path, href):
+    page = f'<p>See <a href="{href}">this</a>, not <a href="gone.html">that</a>, for all that there is to know.'
+    name = "wiki_content/here.html" if "WIKI" in href else "web_resources/b c.html"
+    files = {"imsmanifest.xml": one_lesson("a.html"), "pages/a.html": page, name: "<p>Here."}
+    loaded = Loaded(write(tmp_path, files))
+    lesson, target = loaded.typed(LG.Item)
+    assert loaded.objects(lesson, SCHEMA.mentions) == [target]

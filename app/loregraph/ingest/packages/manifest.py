@@ -1,26 +1,30 @@
 """Parses an IMS manifest, of any version, into trees of entries."""
 
 import posixpath
-import re
 from dataclasses import dataclass
-from urllib.parse import unquote
 
 from loregraph.errors import UnreadableError
-from loregraph.ingest.cleaning import printable
-from loregraph.ingest.crosswalk import Description, crosswalk
+from loregraph.ingest.crosswalk import Description
 from loregraph.ingest.decoding import Element, parse_xml
-from loregraph.ingest.reading import Warn
+from loregraph.ingest.packages.hrefs import is_web_address
+from loregraph.ingest.packages.markup import attribute, with_plain_tags
+from loregraph.ingest.packages.tree import Tree, overlay
 
 MANIFEST_NAME = "imsmanifest.xml"
+_RECORD_NAME = "imslrm.xml"
 _XML_BASE = "{http://www.w3.org/XML/1998/namespace}base"
-_ABSOLUTE = re.compile(r"[a-z][a-z\d+.-]+://|//", re.IGNORECASE)
 
 
 @dataclass
 class Resource:
     description: Description
-    hrefs: list[str]
-    """With their bases applied. The first is the one to open."""
+    names: list[str]
+    """Of its files, or web addresses. The first is the one to open."""
+    dependencies: list[str]
+    variants: list[str]
+    """Resources with the same content in a newer form."""
+    inline: Element | None
+    """A cartridge may hold an activity's XML in place of a file."""
 
 
 @dataclass
@@ -40,59 +44,73 @@ class Manifest:
     resources: dict[str, Resource]
 
 
-def parse_manifest(data: bytes, warn: Warn) -> Manifest:
+def read_manifest(tree: Tree) -> Manifest:
+    return _Parser(tree).manifest(tree.require(MANIFEST_NAME, _manifest_root))
+
+
+def _manifest_root(data: bytes) -> Element:
     root = parse_xml(data)
-    for element in root.iter("*"):
-        element.tag = element.tag.rpartition("}")[2].lower()
-    if root.tag != "manifest":
-        raise UnreadableError(f"Its root element is <{root.tag}>, not <manifest>.")
-    organizations = root.xpath("//organizations/organization | //organizations/tableofcontents")
-    resources = {
-        _attribute(element, "identifier") or f"#{index}": _resource(element, warn)
-        for index, element in enumerate(root.iterfind(".//resources/resource"))
-    }
-    return Manifest(_describe(root, warn), [_entry(element, warn) for element in organizations], resources)
+    if (tag := root.tag.rpartition("}")[2].lower()) != "manifest":
+        raise UnreadableError(f"Its root element is <{tag}>, not <manifest>.")
+    return root
 
 
-def is_web_address(href: str) -> bool:
-    return bool(_ABSOLUTE.match(href))
+class _Parser:
+    def __init__(self, tree: Tree) -> None:
+        self.tree = tree
+        self.inline_records: dict[Element, Description] = {}
+        self.record_files: dict[str, Description] = {}
 
+    def manifest(self, root: Element) -> Manifest:
+        # Records are read while they still have their namespaces.
+        for metadata in root.iter("{*}metadata"):
+            records = [self.tree.record(child) for child in metadata.iterchildren("*") if len(child)]
+            self.inline_records[metadata] = overlay(*reversed(records or [self.tree.record(metadata)]))
+        with_plain_tags(root)
+        organizations = root.xpath("//organizations/organization | //organizations/tableofcontents")
+        resources = {
+            attribute(element, "identifier") or f"#{index}": self._resource(element)
+            for index, element in enumerate(root.iterfind(".//resources/resource"))
+        }
+        beside = self.tree.locate(_RECORD_NAME)
+        description = overlay(self._record_file(beside) if beside in self.tree.files else {}, self._describe(root))
+        return Manifest(description, list(map(self._entry, organizations)), resources)
 
-def paths_of(href: str) -> list[str]:
-    """The paths that an href may mean: as a URL, and as some tools write it, unescaped."""
-    as_url = unquote(re.split("[?#]", href)[0]).replace("\\", "/")
-    return [printable(posixpath.normpath(path.lstrip("/"))) for path in (as_url, href)]
+    def _describe(self, element: Element) -> Description:
+        locations = (location for location in element.iterfind("metadata/location") if (location.text or "").strip())
+        return overlay(
+            *(self._record_file(self._name(location, location.text.strip())) for location in locations),
+            *(self.inline_records.get(metadata, {}) for metadata in element.iterfind("metadata")),
+            self.tree.describe(element, "ims-manifest"),
+        )
 
+    def _record_file(self, name: str) -> Description:
+        if name not in self.record_files:
+            root = self.tree.attempt(name, parse_xml)
+            self.record_files[name] = {} if root is None else self.tree.record(root)
+        return self.record_files[name]
 
-def _attribute(element: Element, name: str) -> str:
-    return next((str(value).strip() for key, value in element.items() if key.lower() == name), "")
+    def _entry(self, element: Element) -> Entry:
+        return Entry(
+            attribute(element, "identifier"),
+            self._describe(element),
+            attribute(element, "identifierref"),
+            list(map(self._entry, element.iterfind("item"))),
+        )
 
+    def _resource(self, element: Element) -> Resource:
+        holders = (element, *element.iterfind("file"))
+        return Resource(
+            self._describe(element),
+            [self._name(holder, href) for holder in holders if (href := attribute(holder, "href"))],
+            [attribute(dependency, "identifierref") for dependency in element.iterfind("dependency")],
+            [attribute(variant, "identifierref") for variant in element.iterfind("variant")],
+            next((child for child in element if child.tag not in ("file", "metadata", "dependency", "variant")), None),
+        )
 
-def _describe(element: Element, warn: Warn) -> Description:
-    def texts(path: str) -> list[str]:
-        return [text for found in element.iterfind(path) for text in found.itertext()]
-
-    return crosswalk("ims-manifest").describe(texts, warn)
-
-
-def _entry(element: Element, warn: Warn) -> Entry:
-    return Entry(
-        _attribute(element, "identifier"),
-        _describe(element, warn),
-        _attribute(element, "identifierref"),
-        [_entry(child, warn) for child in element.iterfind("item")],
-    )
-
-
-def _resource(element: Element, warn: Warn) -> Resource:
-    holders = [holder for holder in (element, *element.iterfind("file")) if _attribute(holder, "href")]
-    return Resource(_describe(element, warn), [_href(holder) for holder in holders])
-
-
-def _href(element: Element) -> str:
-    href = _attribute(element, "href")
-    for holder in (element, *element.iterancestors()):
-        # Strictly a base ends in "/", but a manifest that omits it still means a folder.
-        if (base := holder.get(_XML_BASE, "").strip()) and not is_web_address(href):
-            href = posixpath.join(base, href)
-    return href.replace("\\", "/")
+    def _name(self, element: Element, href: str) -> str:
+        for holder in (element, *element.iterancestors()):
+            # Strictly a base ends in "/", but a manifest that omits it still means a folder.
+            if (base := holder.get(_XML_BASE, "").strip()) and not is_web_address(href):
+                href = posixpath.join(base, href)
+        return self.tree.locate(href.replace("\\", "/"))

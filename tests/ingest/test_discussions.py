@@ -231,3 +231,7 @@ def test_no_message_is_too_broken_to_be_an_item(headers, body):
     lines = b"".join(name.encode() + b": " + value + b"\n" for name, value in headers.items())
     triples = read_mbox(SEPARATOR.encode() + b"X: y\n" + lines + b"\n" + body, "a.mbox", Minter("s"), lambda _: None)
     assert sum(triple[1:] == (RDF.type, LG.Item) for triple in triples) == 1
+
+
+def test_a_long_run_of_spaces_is_one(tmp_path):
+    assert load_file(tmp_path, "a.eml", mail("a" + " " * 300_000 + "b")).of_items("text") == ["a b"]

@@ -32,7 +32,7 @@ _FORWARD_PREFIX = r"(?:fwd?|wg|tr|rv)\s?:\s*"
 _PREFIXES = f"(?:{REPLY_PREFIX}|{_FORWARD_PREFIX})*"
 _SUBJECT = re.compile(rf"({_PREFIXES})(?:\[[^\[\]]{{1,40}}\]\s*(?=\S))?({_PREFIXES})(.*)", re.IGNORECASE)
 _SPELLED_AT = re.compile(r"(?:^|(?<=<))([\w.+=-]+) (?:at|en) (?=[\w-]+(?:\.[\w-]+)+)")
-_WRAPPED = re.compile(r"(?<=[^\n]{45})[ \t]*\n(?![\s>*•\[-]|\d{1,2}[.)] )")
+_WRAPPED = re.compile(r"(?<=[^\n]{45})\n(?![\s>*•\[-]|\d{1,2}[.)] )")
 _LONGEST_HEADER = 4000
 _UNDATED = datetime.max.replace(tzinfo=UTC)
 
@@ -43,8 +43,14 @@ class _Message(NamedTuple):
     date: datetime | None
 
 
+def is_named_as_mbox(path: str) -> bool:
+    """Pipermail's "2020-March.txt.gz", and the file in the folder that Apple Mail exports."""
+    return bool(re.fullmatch(r"mbox|\d{4}(?:-[a-z]+|q\d)\.txt\.gz", PurePosixPath(path).name.lower()))
+
+
 def is_mbox(data: bytes) -> bool:
-    return bool(_SEPARATOR.match(b"\n" + _plain(data[:2000])))
+    start = data[:2000].removeprefix(codecs.BOM_UTF8).lstrip().replace(b"\r", b"")
+    return bool(_SEPARATOR.match(b"\n" + start)) and _is_mail(start)
 
 
 def read_mbox(data: bytes, path: str, minter: Minter, warn: Warn) -> list[Triple]:

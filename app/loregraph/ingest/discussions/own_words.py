@@ -35,7 +35,7 @@ _HEADER = re.compile(
     r"|送信日時|宛先|件名|发送时间|收件人|主题) ?[:：]"
 )
 _RULE = re.compile(r"[-_=*~]{5,}$")
-_END_OF_TEXT = re.compile(r"-- $|-+ next part -+$|-----BEGIN PGP SIGNATURE")
+_END_OF_TEXT = re.compile(r"-- +$|-+ next part -+ *$|-----BEGIN PGP SIGNATURE")
 _FOOTER = re.compile(
     r"--$|You received this message because you|To unsubscribe(?: from this|,| send| e-?mail)"
     r"|CONFIDENTIALITY NOTICE|This (?:e-?mail|message) (?:and any|is confidential|may contain)"

@@ -6,7 +6,7 @@ from typing import Any
 
 from loregraph.errors import UnreadableError
 from loregraph.ingest.crosswalk import Description
-from loregraph.ingest.html import describe_linked_fragment
+from loregraph.ingest.html import describe_fragment
 from loregraph.ingest.packages.hrefs import is_web_address
 from loregraph.ingest.packages.markup import joined
 from loregraph.ingest.packages.tree import Tree, as_json
@@ -80,7 +80,7 @@ class ContentReader:
 
     def describe(self, content: object) -> Description:
         """`content` has a "library" and its "params"."""
-        return joined(map(describe_linked_fragment, self._texts(content, "", None, "")))
+        return joined(map(describe_fragment, self._texts(content, "", None, "")))
 
     def _texts(self, value: object, key: str, field: _Field | None, library: str) -> Iterator[str]:
         if _NEVER_CONTENT.fullmatch(key) or (field and field.get("common")):

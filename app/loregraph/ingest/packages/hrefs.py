@@ -15,12 +15,6 @@ _ALIAS = re.compile(
       | \$@(?!COURSE)[A-Z\d]+VIEWBYID(?:CH)?\*(?P<number>\d+)""",
     re.VERBOSE,
 )
-_CANVAS_LINK = re.compile(rb'href="(?:\$|%24)(?:WIKI|CANVAS_OBJECT)_REFERENCE[^"?#]*')
-
-
-def with_canvas_links_to_pages(html: bytes) -> bytes:
-    """They have no suffix, without which a link does not count as one to a document."""
-    return _CANVAS_LINK.sub(rb"\g<0>/index.html", html)
 
 
 def is_web_address(href: str) -> bool:

@@ -7,7 +7,7 @@ from html import escape
 from loregraph.errors import UnreadableError
 from loregraph.ingest.crosswalk import Crosswalk, Description
 from loregraph.ingest.decoding import Element
-from loregraph.ingest.html import describe_linked_fragment
+from loregraph.ingest.html import describe_fragment
 from loregraph.ingest.reading import Warn
 from loregraph.store.terms import SCHEMA
 
@@ -39,7 +39,7 @@ def describe_element(element: Element, mapping: Crosswalk, warn: Warn) -> Descri
         found = [node for node in _select(element, path) if _string(node).strip() not in ("", _MOODLE_NULL)]
         if not found or mapping.properties[path] not in (SCHEMA.text, SCHEMA.description):
             return list(map(_string, found))
-        content = joined(describe_linked_fragment(_embedded_html(node)) for node in found)
+        content = joined(describe_fragment(_embedded_html(node)) for node in found)
         links.extend(content.get(SCHEMA.mentions, []))
         return content.get(SCHEMA.text, [])
 
@@ -54,7 +54,7 @@ def describe_body(element: Element, dropped: Collection[str], blocks: Collection
     etree.strip_elements(body, *dropped, with_tail=False)
     for block in body.iter(*blocks):
         block.tag = "div"
-    return joined([describe_linked_fragment(etree.tostring(body, method="html", encoding="unicode", with_tail=False))])
+    return joined([describe_fragment(etree.tostring(body, method="html", encoding="unicode", with_tail=False))])
 
 
 def joined(parts: Iterable[Description]) -> Description:

@@ -6,7 +6,7 @@ from loregraph.ingest.cleaning import one_line
 from loregraph.ingest.crosswalk import Description
 from loregraph.ingest.decoding import Element, decode_unicode
 from loregraph.ingest.documents import is_document, named_after, suffix_of
-from loregraph.ingest.html import describe_linked_fragment
+from loregraph.ingest.html import describe_fragment
 from loregraph.ingest.packages.markup import describe_body, joined
 from loregraph.ingest.packages.tree import Tree, as_json, as_xml, overlay
 from loregraph.ingest.titles import inferred_title
@@ -105,15 +105,13 @@ class _Course:
         if block.tag == "video":
             return self._transcript(block)
         if block.get("prompts_type") == "html":
-            return joined(
-                describe_linked_fragment(prompt.text or "") for prompt in block.iterfind(".//prompt/description")
-            )
-        question = describe_linked_fragment(block.get("question", ""))
+            return joined(describe_fragment(prompt.text or "") for prompt in block.iterfind(".//prompt/description"))
+        question = describe_fragment(block.get("question", ""))
         return joined([question, describe_body(block, _NOT_SHOWN, _LINES)])
 
     def _page(self, name: str) -> Description:
         """Unlike a document, it may be empty."""
-        return self.tree.attempt(name, lambda data: describe_linked_fragment(decode_unicode(data))) or {}
+        return self.tree.attempt(name, lambda data: describe_fragment(decode_unicode(data))) or {}
 
     def _transcript(self, video: Element) -> Description:
         """In the course's language, else the first."""
@@ -133,9 +131,7 @@ class _Course:
         cues = tree.attempt(name, as_json)
         lines = cues.get("text") if isinstance(cues, dict) else None
         return (
-            joined([describe_linked_fragment(" ".join(filter(None, map(_as_line, lines))))])
-            if isinstance(lines, list)
-            else {}
+            joined([describe_fragment(" ".join(filter(None, map(_as_line, lines))))]) if isinstance(lines, list) else {}
         )
 
 

@@ -5,7 +5,6 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable
 from pathlib import PurePosixPath
 from typing import Any, TypeVar
-from urllib.parse import quote
 
 from loregraph.errors import UnreadableError
 from loregraph.ingest.containers import Container
@@ -13,14 +12,14 @@ from loregraph.ingest.crosswalk import Description
 from loregraph.ingest.decoding import Element, decode_unicode, parse_xml
 from loregraph.ingest.documents import describe_document, suffix_of
 from loregraph.ingest.files import cause_of
-from loregraph.ingest.links import web_address
+from loregraph.ingest.links import web_iri
 from loregraph.ingest.minting import Minter
-from loregraph.ingest.packages.hrefs import is_web_address, link_targets, paths_of, with_canvas_links_to_pages
+from loregraph.ingest.packages.hrefs import is_web_address, link_targets, paths_of
 from loregraph.ingest.packages.markup import describe_element, with_plain_tags
 from loregraph.ingest.reading import Warn, some_of
 from loregraph.ingest.records.xml_records import describe_record
 from loregraph.ingest.titles import inferred_title, with_marks
-from loregraph.store.terms import LG, SCHEMA, Term, Triple, literal, number
+from loregraph.store.terms import LG, SCHEMA, Term, Triple, number, value_of
 
 FAULTS = (UnreadableError, OSError, RecursionError)
 _ASSET_TYPES = "css js map json xml xsd xsx dtd png jpg jpeg gif svg webp bmp ico woff woff2 ttf otf eot swf"
@@ -40,8 +39,14 @@ def as_json(data: bytes) -> Any:
 
 
 def overlay(*layers: Description) -> Description:
-    """Later layers win."""
-    return {key: values for layer in layers for key, values in layer.items()}
+    """Later layers win. What one states is no longer inferred."""
+    merged: Description = {}
+    inferred: list[str] = []
+    for layer in layers:
+        merged |= layer
+        inferred = [term for term in inferred if term not in layer] + layer.get(LG.inferred, [])
+    merged.pop(LG.inferred, None)
+    return merged | ({LG.inferred: inferred} if inferred else {})
 
 
 class Tree:
@@ -86,12 +91,7 @@ class Tree:
         shown = known_as or name
 
         def describe(data: bytes) -> Description:
-            if suffix_of(shown) in (".html", ".htm"):
-                data = with_canvas_links_to_pages(data)
-            # Which item a path has is known only once the whole package is read.
-            return describe_document(
-                data, shown, lambda cause: self.warn(f"{shown}: {cause}"), lambda path: literal(f"/{quote(path)}")
-            )
+            return describe_document(data, shown, lambda cause: self.warn(f"{shown}: {cause}"))
 
         return self.attempt(name, describe, known_as) or {}
 
@@ -168,5 +168,5 @@ class Tree:
 
 def _with_web_links(description: Description) -> Description:
     rest = {key: values for key, values in description.items() if key != SCHEMA.mentions}
-    outer = list(filter(None, map(web_address, description.get(SCHEMA.mentions, []))))
+    outer = [value_of(link) for link in map(web_iri, description.get(SCHEMA.mentions, [])) if link]
     return rest | ({SCHEMA.mentions: outer} if outer else {})

@@ -58,6 +58,7 @@ class RulesModel:
 
 class Rules(Enricher[RulesSettings, RulesModel]):
     name = "rules"
+    version = 2
     requires = (Terms.name,)
     after = (Taxonomy.name,)
     by_default = True

@@ -258,3 +258,8 @@ def test_a_link_leads_to_its_item(tmp_path, href):
     loaded = Loaded(write(tmp_path, files))
     lesson, target = loaded.typed(LG.Item)
     assert loaded.objects(lesson, SCHEMA.mentions) == [target]
+
+
+def test_an_href_that_names_nothing(tmp_path):
+    content = '<manifest><resources><resource href="#"/></resources></manifest>'
+    assert Loaded(write(tmp_path, {"imsmanifest.xml": content})).of_items("name") == ["Untitled"]

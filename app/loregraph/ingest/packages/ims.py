@@ -79,7 +79,8 @@ class _Package:
         name, *others = resource.names
         lesson = self.tree.targets.get(name)
         if lesson is None:
-            description = overlay(named_after(name), self._content(name, resource), resource.description, stated)
+            by_file = named_after(name) or {SCHEMA.name: ["Untitled"]}
+            description = overlay(by_file, self._content(name, resource), resource.description, stated)
             lesson = self.tree.item(name, description)
             self.titles[lesson] = description[SCHEMA.name]
         if (title := stated.get(SCHEMA.name)) and title != self.titles.get(lesson):

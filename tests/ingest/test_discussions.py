@@ -1,3 +1,4 @@
+import gzip
 import json
 import random
 from email.message import EmailMessage
@@ -235,3 +236,10 @@ def test_no_message_is_too_broken_to_be_an_item(headers, body):
 
 def test_a_long_run_of_spaces_is_one(tmp_path):
     assert load_file(tmp_path, "a.eml", mail("a" + " " * 300_000 + "b")).of_items("text") == ["a b"]
+
+
+@pytest.mark.parametrize("name", ["list.txt", "2020-March.txt.gz", "Inbox.mbox/mbox"])
+def test_mailboxes_under_other_names(tmp_path, name):
+    content = gzip.compress(LIST.encode()) if name.endswith(".gz") else LIST
+    loaded = Loaded(write(tmp_path, {name: content, "note.txt": "From 10:30 on\nRoom: 4"}))
+    assert (len(loaded.typed(LG.Post)), len(loaded.typed(LG.Item))) == (5, 6)

@@ -5,6 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from loregraph.ingest.discussions import DISCUSSION_READERS
+from loregraph.ingest.discussions.mail import is_mbox, is_named_as_mbox, read_mbox
 from loregraph.ingest.documents import DOCUMENT_FORMATS, read_document, suffix_of
 from loregraph.ingest.files import MAX_DATA_BYTES, MAX_DOCUMENT_BYTES, read_file
 from loregraph.ingest.linked_data import RDF_FORMATS, read_linked_data
@@ -22,12 +23,17 @@ def _read_whole(read: BytesReader, limit: int, file: Path, path: str, minter: Mi
     return read(read_file(file, limit), path, minter, warn)
 
 
+def _read_text(data: bytes, path: str, minter: Minter, warn: Warn) -> list[Triple]:
+    return (read_mbox if is_mbox(data) else read_document)(data, path, minter, warn)
+
+
 _DATA_READERS: dict[str, Reader] = {
     suffix: partial(_read_whole, read, MAX_DATA_BYTES)
     for suffix, read in (dict.fromkeys(RDF_FORMATS, read_linked_data) | RECORD_READERS | DISCUSSION_READERS).items()
 }
 _READERS: dict[str, Reader] = {
     **dict.fromkeys(DOCUMENT_FORMATS, partial(_read_whole, read_document, MAX_DOCUMENT_BYTES)),
+    ".txt": partial(_read_whole, _read_text, MAX_DOCUMENT_BYTES),
     **_DATA_READERS,
 }
 
@@ -35,6 +41,8 @@ _READERS: dict[str, Reader] = {
 def reader_for(path: str) -> Reader | None:
     if path.lower().endswith(ARCHIVE_SUFFIXES):
         return read_archive
+    if is_named_as_mbox(path):
+        return _DATA_READERS[".mbox"]
     if suffix_of(path) == ".gz":
         return _DATA_READERS.get(suffix_of(path[:-3]))
     return _READERS.get(suffix_of(path))
@@ -48,6 +56,6 @@ def reader_with_subjects(subjects: list[str]) -> Reader:
 def why_unsupported(path: str) -> str:
     if package_reader([path]):
         return "It is a package's manifest. Add the folder that holds it."
-    if suffix_of(path) in (".ofn", ".omn", ".owx"):
-        return "It is in an OWL syntax that is not RDF. Save it as RDF/XML or Turtle."
+    if suffix_of(path) in (".ofn", ".omn", ".owx", ".obo"):
+        return "It is in an OWL syntax that is not RDF. Save it as RDF/XML or Turtle, with Protégé or `robot convert`."
     return f"Its type is not supported. These are: {' '.join([*_READERS, *ARCHIVE_SUFFIXES])}; data files also as .gz."

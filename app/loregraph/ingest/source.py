@@ -13,7 +13,7 @@ from loregraph.ingest.files import cause_of, is_clutter
 from loregraph.ingest.formats import reader_for, reader_with_subjects, why_unsupported
 from loregraph.ingest.jobs import Job, Outcome, run_apart, run_job
 from loregraph.ingest.minting import Minter
-from loregraph.ingest.packages import package_reader
+from loregraph.ingest.packages import is_archive, package_reader, read_archive
 from loregraph.ingest.read_cache import ReadCache
 from loregraph.ingest.reading import Member, Problem, Reading, some_of
 from loregraph.progress import Progress, silent
@@ -76,7 +76,7 @@ def _file_job(file: Path) -> Job:
     if not file.exists():
         raise UnreadableError("There is no such file or folder.")
     member = printable(file.name)
-    reader = reader_for(member)
+    reader = reader_for(member) or (read_archive if is_archive(file) else None)
     if reader is None:
         raise UnreadableError(why_unsupported(member))
     return Job(member, partial(reader, file, member), [file])
@@ -113,7 +113,7 @@ class _Folder:
 
     def _jobs_in(self, folder: Path) -> Iterator[Job]:
         entries = self._entries(folder)
-        if read_package := package_reader([path.name for path, is_folder in entries if not is_folder]):
+        if read_package := package_reader([path.name for path, is_folder in entries if not is_folder], folder):
             inside = list(self._files_among(entries))
             files = folder_container(folder, inside)
             member = self._member(folder)

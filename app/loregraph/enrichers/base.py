@@ -88,6 +88,8 @@ class Enricher(ABC, Generic[Options, Model]):
     """Whether `fit` reads only `View.knowledge`, and is cheap enough to run again whenever that changes."""
     reads_only_texts: ClassVar[bool] = False
     """Whether `apply` ignores items' tags and labels, and so need not run again when only those change."""
+    runs_last: ClassVar[bool] = False
+    """Whether it runs after all others, so that nothing is learned or concluded from what it says."""
     outlasts_removal: ClassVar[bool] = False
     """Whether `fit` may have its previous model after a source is removed. It must keep none of that source's words."""
     revises: ClassVar[bool] = False

@@ -26,7 +26,7 @@ def enricher_types() -> dict[str, type[AnyEnricher]]:
     for name in order:
         if found[name].follows_knowledge or any(other in late for other in earlier[name]):
             late.append(name)
-    return {name: found[name] for name in sorted(order, key=late.__contains__)}
+    return {name: found[name] for name in sorted(order, key=lambda name: (found[name].runs_last, name in late))}
 
 
 def _load(point: EntryPoint) -> type[AnyEnricher]:

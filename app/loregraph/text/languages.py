@@ -36,7 +36,7 @@ def function_words(language: str) -> frozenset[str]:
 
 
 @cache
-def _languages_of_word() -> dict[str, list[str]]:
+def languages_of_word() -> dict[str, list[str]]:
     index: dict[str, list[str]] = {}
     for language, words in _lists().items():
         for word in words:
@@ -47,7 +47,7 @@ def _languages_of_word() -> dict[str, list[str]]:
 
 def guess(text: str, usual: str) -> str:
     """By the function words of its opening. A text is in the usual language unless it is clearly not."""
-    index = _languages_of_word()
+    index = languages_of_word()
     words = set(text[:600].lower().split())
     votes = Counter(language for word in sorted(words & index.keys()) for language in index[word])
     if not votes:
@@ -64,7 +64,7 @@ def shares(text: str, candidates: Sequence[str]) -> dict[str | None, float]:
         raise UsageError(f"The language “{unknown[0][:20]}” cannot be detected. These can: {', '.join(_lists())}.")
     votes = dict.fromkeys(candidates, 0.0)
     for word in re.findall(r"\w+", text.lower()):
-        having = [language for language in _languages_of_word().get(word, ()) if language in votes]
+        having = [language for language in languages_of_word().get(word, ()) if language in votes]
         for language in having:
             votes[language] += 1 / len(having)
     total = sum(votes.values())

@@ -1,27 +1,23 @@
 """The XML parts of an office document, which is a zip."""
 
 import io
-import lzma
-import zipfile
-import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 from loregraph.errors import UnreadableError
+from loregraph.ingest.containers import Allowance, Container, archive_container
 from loregraph.ingest.crosswalk import Description, crosswalk
 from loregraph.ingest.decoding import Element, parse_xml
-from loregraph.ingest.files import MAX_DOCUMENT_BYTES, MEGABYTE, check_size
+from loregraph.ingest.files import MEGABYTE, check_size
 from loregraph.ingest.reading import Warn
 
 MAX_XML_BYTES = 128 * MEGABYTE
-_ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, RuntimeError, ValueError, OSError)
 _COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
 
 
 class Parts:
-    def __init__(self, archive: zipfile.ZipFile, warn: Warn) -> None:
-        self._archive, self.warn = archive, warn
-        self._files = {info.filename.lower().replace("\\", "/"): info for info in archive.infolist()}
+    def __init__(self, files: Container, warn: Warn) -> None:
+        self._files, self.warn = {name.lower(): read for name, read in files.items()}, warn
         self._unpacked = 0
 
     def __contains__(self, name: str) -> bool:
@@ -32,16 +28,12 @@ class Parts:
             raise UnreadableError(f"Its part {name} is missing, so it is damaged or of another type.")
         # Counted as they are read, since one part can be referred to many times.
         check_size(self._unpacked, MAX_XML_BYTES)
-        info = self._files[name.lower()]
         try:
-            check_size(info.file_size, MAX_DOCUMENT_BYTES)
-            self._unpacked += info.file_size
-            with self._archive.open(info) as member:
-                return parse_xml(member.read(info.file_size))
+            data = self._files[name.lower()]()
+            self._unpacked += len(data)
+            return parse_xml(data)
         except UnreadableError as error:
             raise UnreadableError(f"{name}: {error}") from error
-        except _ZIP_ERRORS as error:
-            raise UnreadableError(f"{name}: It cannot be unpacked, so it is damaged or encrypted.") from error
 
     def optional(self, name: str) -> Element | None:
         """None, with a warning, if it is broken."""
@@ -66,12 +58,8 @@ def parts_of(data: bytes, warn: Warn) -> Iterator[Parts]:
         raise UnreadableError(
             "It is protected by a password, or in the format of Office 2003. Save it again, without a password."
         )
-    try:
-        archive = zipfile.ZipFile(io.BytesIO(data))
-    except _ZIP_ERRORS as error:
-        raise UnreadableError("It is not an office document, or it is damaged or cut short.") from error
-    with archive:
-        yield Parts(archive, warn)
+    with archive_container(io.BytesIO(data), Allowance(len(data))) as files:
+        yield Parts(files, warn)
 
 
 def local_name(element: Element) -> str:

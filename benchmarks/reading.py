@@ -14,7 +14,9 @@ from collections import defaultdict
 from collections.abc import Callable
 from pathlib import Path
 
-PASSES = 3
+FEWEST_PASSES = 3
+LEAST_SECONDS = 0.1
+"""Small files get more passes, since one pass of theirs is mostly noise."""
 PACKAGES = (".epub", ".imscc", ".zip", ".h5p")
 DOCUMENTS = (".pdf", ".docx", ".pptx", ".ipynb", ".html", ".htm", ".md", ".txt", ".srt", ".vtt")
 
@@ -45,10 +47,13 @@ READERS = {"--loregraph": loregraph_reader, "--markitdown": markitdown_reader}
 def time_files(read: Callable[[Path], bool], folder: Path) -> dict[str, float]:
     seconds: dict[str, float] = {}
     for file in sorted(file for file in folder.rglob("*") if file.suffix in DOCUMENTS + PACKAGES):
-        for _ in range(PASSES):
+        times: list[float] = []
+        while len(times) < FEWEST_PASSES or sum(times[1:]) < LEAST_SECONDS:
             start = time.process_time()
-            if read(file):
-                seconds[str(file)] = min(time.process_time() - start, seconds.get(str(file), float("inf")))
+            is_read = read(file)
+            times.append(time.process_time() - start)
+        if is_read:
+            seconds[str(file)] = min(times)
     return seconds
 
 
@@ -64,7 +69,7 @@ def compare(folder: str, their_python: str) -> None:
         by_format[Path(file).suffix].append(file)
     for suffix, files in sorted(by_format.items()):
         own, other = (1000 * sum(seconds[file] for file in files) for seconds in (ours, theirs))
-        show(f"{suffix}, {len(files)} files", f"{own:.0f} CPU ms, MarkItDown {other:.0f}: {other / own:.1f} times")
+        show(f"{suffix}, {len(files)} files", f"{own:.1f} CPU ms, MarkItDown {other:.1f}: {other / own:.1f} times")
     for name, files in (("Loregraph", ours.keys() - theirs.keys()), ("MarkItDown", theirs.keys() - ours.keys())):
         show(f"read only by {name}", ", ".join(sorted(Path(file).name for file in files)) or "none")
 

@@ -4,6 +4,7 @@ import re
 
 from loregraph.ingest.cleaning import tidy_lines
 
+_FULL_STOPS = tuple(".!?…。！？؟।")
 _UNSPACED = r"[\u3000-\u30ff\u3400-\u9fff\uff00-\uff9f]"
 _BREAK_WITHOUT_SPACE = re.compile(rf"\n(?<={_UNSPACED}\n)(?={_UNSPACED})")
 
@@ -15,7 +16,7 @@ def table_row(cells: list[str]) -> str:
 
 
 def ends_sentence(text: str) -> bool:
-    return text.rstrip("\"'”’»)」").endswith(tuple(".!?…。！？؟।"))
+    return text.rstrip("\"'”’»)」").endswith(_FULL_STOPS)
 
 
 def join_lines(lines: list[str]) -> str:

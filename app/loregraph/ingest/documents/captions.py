@@ -29,8 +29,8 @@ _PARAGRAPH_LENGTH = 600
 
 
 class _Cue(NamedTuple):
-    start: float
-    end: float
+    start: str
+    end: str
     voice: str
     lines: list[str]
 
@@ -49,18 +49,25 @@ def _cues(parts: list[str]) -> Iterator[_Cue]:
         start, end, payload = parts[at : at + 3]
         # The next cue's number or name stands before its timing.
         payload = _COMMENT.sub("", _IDENTIFIER.sub("", payload) if at + 3 < len(parts) else payload)
-        voice = _VOICE.search(payload)
-        lines = (one_line(html.unescape(line)) for line in _MARKUP.sub("", payload).replace("\\N", "\n").split("\n"))
-        spoken = [line for line in lines if line and not _SOUND.fullmatch(line)]
-        yield _Cue(_seconds(start), _seconds(end), voice[1] if voice else "", spoken)
+        voice = None
+        if "<" in payload or "\\" in payload:
+            voice, payload = _VOICE.search(payload), _MARKUP.sub("", payload).replace("\\N", "\n")
+        lines = map(one_line, filter(None, html.unescape(payload).split("\n")))
+        if spoken := [line for line in lines if line and not _SOUND.fullmatch(line)]:
+            yield _Cue(start, end, voice[1] if voice else "", spoken)
 
 
 def _seconds(time: str) -> float:
-    return sum(float(part) * 60.0**power for power, part in enumerate(reversed(time.replace(",", ".").split(":"))))
+    seconds = 0.0
+    for part in time.replace(",", ".").split(":"):
+        seconds = 60 * seconds + float(part)
+    return seconds
 
 
 def _tracks(cues: list[_Cue]) -> list[list[_Cue]]:
     """Bilingual captions say everything twice, in two scripts. Each language is to be read through by itself."""
+    if 2 * sum(not "".join(cue.lines).isascii() for cue in cues) <= len(cues):
+        return [cues]
     latin = [cue._replace(lines=[line for line in cue.lines if not _NOT_LATIN.search(line)]) for cue in cues]
     other = [cue._replace(lines=list(filter(_NOT_LATIN.search, cue.lines))) for cue in cues]
     in_both = sum(bool(one.lines and two.lines) for one, two in zip(latin, other, strict=True))
@@ -69,13 +76,13 @@ def _tracks(cues: list[_Cue]) -> list[list[_Cue]]:
 
 def _paragraphs(cues: list[_Cue]) -> Iterator[str]:
     lines: list[str] = []
-    length, before = 0, _Cue(0, 0, "", [])
+    length, before = 0, _Cue("0", "0", "", [])
     for cue in (cue for cue in cues if cue.lines):
-        paused = cue.start - before.end >= _PAUSE_SECONDS
+        paused = cue.start != before.end and _seconds(cue.start) - _seconds(before.end) >= _PAUSE_SECONDS
         new_voice = cue.voice not in ("", before.voice)
         for line in cue.lines if paused or new_voice else _not_yet_shown(before.lines, cue.lines):
             turn = _NEW_SPEAKER.match(line)
-            at_rest = lines and ends_sentence(lines[-1]) and (paused or length > _PARAGRAPH_LENGTH)
+            at_rest = lines and (paused or length > _PARAGRAPH_LENGTH) and ends_sentence(lines[-1])
             # Automatic captions have no full stops.
             if lines and (turn or new_voice or at_rest or length > 4 * _PARAGRAPH_LENGTH):
                 yield join_lines(lines)
@@ -89,6 +96,8 @@ def _paragraphs(cues: list[_Cue]) -> Iterator[str]:
 
 def _not_yet_shown(before: list[str], lines: list[str]) -> list[str]:
     """Rolling captions repeat the last lines of the cue before, and may lengthen the very last."""
+    if not before or not any(line.startswith(before[-1]) for line in lines):
+        return lines
     for shared in range(min(len(before), len(lines), 8), 0, -1):
         if before[-shared:-1] == lines[: shared - 1] and f"{lines[shared - 1]} ".startswith(f"{before[-1]} "):
             return list(filter(None, [lines[shared - 1][len(before[-1]) + 1 :], *lines[shared:]]))

@@ -15,7 +15,7 @@ SAMPLES = ROOT.parent / "shared/data/formats"
 
 
 def test_a_folder_loads_all_that_it_can(tmp_path):
-    skipped = [".hidden.txt", ".git/a.txt", "__MACOSX/a.txt", "lib/library.sqlite", "lib/a.txt", "a.png", "b/c.pdf"]
+    skipped = [".hidden.txt", ".git/a.txt", "__MACOSX/a.txt", "lib/library.sqlite", "lib/a.txt", "a.png", "b/c.mp4"]
     write(tmp_path, dict.fromkeys([*skipped, "z.txt", "b/a.md", "a.txt"], "Text.") | {"empty.txt": "", "x.zip": "no"})
     (tmp_path / "b/loop").symlink_to(tmp_path)
     (tmp_path / "broken.txt").symlink_to(tmp_path / "gone")
@@ -24,7 +24,7 @@ def test_a_folder_loads_all_that_it_can(tmp_path):
     assert loaded.of_items("identifier") == ["a.txt", "b/a.md", "z.txt"]
     assert list(loaded.refused) == ["broken.txt", "empty.txt", "pipe.txt", "x.zip"]
     assert [problem.path for problem in loaded.reading.warnings] == ["b/loop", "."]
-    assert "left out: a.png, b/c.pdf." in loaded.warnings
+    assert "left out: a.png, b/c.mp4." in loaded.warnings
 
 
 def test_progress(tmp_path):
@@ -36,7 +36,7 @@ def test_progress(tmp_path):
 def test_paths_that_give_nothing(tmp_path):
     assert "nothing to load" in Loaded(tmp_path).warnings
     assert "no such file" in Loaded(tmp_path / "gone.txt").refused["gone.txt"]
-    assert ".jsonl" in load_file(tmp_path, "a.pdf", "%PDF").refused["a.pdf"]
+    assert ".jsonl" in load_file(tmp_path, "a.mp4", "%PDF").refused["a.mp4"]
 
 
 @contextmanager

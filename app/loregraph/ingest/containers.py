@@ -17,7 +17,7 @@ from typing import IO
 
 from loregraph.errors import UnreadableError
 from loregraph.ingest.cleaning import printable
-from loregraph.ingest.files import MAX_DATA_BYTES, MAX_DOCUMENT_BYTES, MEGABYTE, check_size, is_clutter, read_file
+from loregraph.ingest.files import MAX_DATA_BYTES, MEGABYTE, check_size, document_limit, is_clutter, read_file
 
 Container = dict[str, Callable[[], bytes]]
 """What reads each file, by its path. An href is only ever looked up here, so it cannot lead outside."""
@@ -61,7 +61,7 @@ def folder_container(folder: Path, files: list[Path]) -> Container:
     def read(path: Path) -> bytes:
         if path.is_symlink() and path.exists() and not path.resolve().is_relative_to(folder.resolve()):
             raise UnreadableError("It is a link that leads out of the package.")
-        return read_file(path, MAX_DOCUMENT_BYTES)
+        return read_file(path, document_limit(path.name))
 
     return {printable(path.relative_to(folder).as_posix()): partial(read, path) for path in files}
 
@@ -101,7 +101,7 @@ def _inner_path(name: str) -> str:
 
 
 def _limit_for(name: str) -> int:
-    return MAX_DATA_BYTES if is_archive_name(name) else MAX_DOCUMENT_BYTES
+    return MAX_DATA_BYTES if is_archive_name(name) else document_limit(name)
 
 
 def _start_of(file: IO[bytes] | gzip.GzipFile, size: int) -> bytes:

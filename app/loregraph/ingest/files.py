@@ -10,6 +10,12 @@ from loregraph.errors import UnreadableError
 MEGABYTE = 2**20
 MAX_DOCUMENT_BYTES = 32 * MEGABYTE
 MAX_DATA_BYTES = 512 * MEGABYTE
+_ILLUSTRATED = (".pdf", ".docx", ".pptx", ".odt", ".odp")
+
+
+def document_limit(name: str) -> int:
+    """Most of a large PDF or slide deck is pictures, which are not read."""
+    return MAX_DATA_BYTES if name.lower().endswith(_ILLUSTRATED) else MAX_DOCUMENT_BYTES
 
 
 def is_clutter(name: str) -> bool:

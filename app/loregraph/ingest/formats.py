@@ -7,7 +7,7 @@ from pathlib import Path
 from loregraph.ingest.discussions import DISCUSSION_READERS
 from loregraph.ingest.discussions.mail import is_mbox, is_named_as_mbox, read_mbox
 from loregraph.ingest.documents import DOCUMENT_FORMATS, read_document, suffix_of
-from loregraph.ingest.files import MAX_DATA_BYTES, MAX_DOCUMENT_BYTES, read_file
+from loregraph.ingest.files import MAX_DATA_BYTES, MAX_DOCUMENT_BYTES, document_limit, read_file
 from loregraph.ingest.linked_data import RDF_FORMATS, read_linked_data
 from loregraph.ingest.minting import BytesReader, Minter
 from loregraph.ingest.packages import ARCHIVE_SUFFIXES, package_reader, read_archive
@@ -27,12 +27,20 @@ def _read_text(data: bytes, path: str, minter: Minter, warn: Warn) -> list[Tripl
     return (read_mbox if is_mbox(data) else read_document)(data, path, minter, warn)
 
 
+def _data_reader(path: str, content: Callable[[], bytes]) -> BytesReader | None:
+    """For a file in a plain archive, if it holds records, RDF or mail."""
+    if suffix_of(path) == ".txt":
+        return read_mbox if is_mbox(content()) else None
+    return _OF_DATA.get(suffix_of(path))
+
+
+read_any_archive: Reader = partial(read_archive, _data_reader)
+_OF_DATA = dict.fromkeys(RDF_FORMATS, read_linked_data) | RECORD_READERS | DISCUSSION_READERS
 _DATA_READERS: dict[str, Reader] = {
-    suffix: partial(_read_whole, read, MAX_DATA_BYTES)
-    for suffix, read in (dict.fromkeys(RDF_FORMATS, read_linked_data) | RECORD_READERS | DISCUSSION_READERS).items()
+    suffix: partial(_read_whole, read, MAX_DATA_BYTES) for suffix, read in _OF_DATA.items()
 }
 _READERS: dict[str, Reader] = {
-    **dict.fromkeys(DOCUMENT_FORMATS, partial(_read_whole, read_document, MAX_DOCUMENT_BYTES)),
+    **{suffix: partial(_read_whole, read_document, document_limit(suffix)) for suffix in DOCUMENT_FORMATS},
     ".txt": partial(_read_whole, _read_text, MAX_DOCUMENT_BYTES),
     **_DATA_READERS,
 }
@@ -40,7 +48,7 @@ _READERS: dict[str, Reader] = {
 
 def reader_for(path: str) -> Reader | None:
     if path.lower().endswith(ARCHIVE_SUFFIXES):
-        return read_archive
+        return read_any_archive
     if is_named_as_mbox(path):
         return _DATA_READERS[".mbox"]
     if suffix_of(path) == ".gz":

@@ -2,17 +2,13 @@
 
 import json
 import re
-from functools import cache
-from typing import TYPE_CHECKING
 
 from loregraph.errors import UnreadableError
+from loregraph.ingest.cleaning import printable
 from loregraph.ingest.crosswalk import Description, crosswalk
 from loregraph.ingest.dates import iso_date
 from loregraph.ingest.html import describe_fragment
 from loregraph.ingest.reading import Warn
-
-if TYPE_CHECKING:
-    from markdown_it import MarkdownIt
 
 # It starts with a key or a comment; otherwise the dashes are a horizontal rule.
 _FRONT_MATTER = re.compile(
@@ -29,6 +25,7 @@ _SITE_MARKUP = re.compile(
     """,
     re.MULTILINE | re.VERBOSE,
 )
+_FOOTNOTE_MARK = re.compile(r'<sup class="footnote-[\w-]+">(?:<a [^<>]*>)?\d+(?:</a>)?</sup>')
 
 
 def describe_markdown(text: str, warn: Warn) -> Description:
@@ -46,8 +43,10 @@ def split_front_matter(text: str, warn: Warn) -> tuple[Description, str]:
 
 
 def render_markdown(text: str) -> str:
-    markup: str = _renderer().render(_SITE_MARKUP.sub("", text))
-    return markup
+    from pyromark import Options, html
+
+    extensions = Options.ENABLE_TABLES | Options.ENABLE_STRIKETHROUGH | Options.ENABLE_FOOTNOTES
+    return _FOOTNOTE_MARK.sub("", html(_SITE_MARKUP.sub("", printable(text)), options=extensions))
 
 
 def _plain(key: str, value: object) -> object:
@@ -78,10 +77,3 @@ def _parse_yaml(text: str, first_line: int) -> object:
 
 def _quoted(line: re.Match[str]) -> str:
     return f"{line[1]}{json.dumps(line[2].rstrip(), ensure_ascii=False)}"
-
-
-@cache
-def _renderer() -> "MarkdownIt":
-    from markdown_it import MarkdownIt
-
-    return MarkdownIt("commonmark").enable(["table", "strikethrough"])

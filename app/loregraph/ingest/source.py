@@ -10,10 +10,10 @@ from loregraph.ingest.annif import SUBJECT_FILES, subjects_in
 from loregraph.ingest.cleaning import printable
 from loregraph.ingest.containers import folder_container
 from loregraph.ingest.files import cause_of, is_clutter
-from loregraph.ingest.formats import reader_for, reader_with_subjects, why_unsupported
+from loregraph.ingest.formats import read_any_archive, reader_for, reader_with_subjects, why_unsupported
 from loregraph.ingest.jobs import Job, Outcome, run_apart, run_job
 from loregraph.ingest.minting import Minter
-from loregraph.ingest.packages import is_archive, package_reader, read_archive
+from loregraph.ingest.packages import is_archive, package_reader
 from loregraph.ingest.read_cache import ReadCache
 from loregraph.ingest.reading import Member, Problem, Reading, some_of
 from loregraph.progress import Progress, silent
@@ -76,7 +76,7 @@ def _file_job(file: Path) -> Job:
     if not file.exists():
         raise UnreadableError("There is no such file or folder.")
     member = printable(file.name)
-    reader = reader_for(member) or (read_archive if is_archive(file) else None)
+    reader = reader_for(member) or (read_any_archive if is_archive(file) else None)
     if reader is None:
         raise UnreadableError(why_unsupported(member))
     return Job(member, partial(reader, file, member), [file])

@@ -136,10 +136,9 @@ class Tree:
         if SCHEMA.text in description:
             self.attach(parent, self.item(name, description))
 
-    def warn_of_unread(self, names: Iterable[str], advice: str = "") -> None:
-        quiet = ASSETS - {".xml", ".json"} if advice else ASSETS
-        if unread := [name for name in names if suffix_of(name) not in quiet]:
-            self.warn(f"Files in formats that are not read from packages were left out: {some_of(unread)}.{advice}")
+    def warn_of_unread(self, names: Iterable[str]) -> None:
+        if unread := [name for name in names if suffix_of(name) not in ASSETS]:
+            self.warn(f"Files in formats that are not read from packages were left out: {some_of(unread)}.")
 
     def finish(self) -> list[Triple]:
         for item, origin, hrefs in self._links:

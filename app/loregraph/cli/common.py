@@ -94,9 +94,9 @@ def one_line(text: str) -> str:
 
 
 def spreadsheet_cell(text: str) -> str:
-    """A spreadsheet would take these openings for a formula."""
-    text = one_line(text)
-    return "'" + text if text.startswith(("=", "+", "-", "@")) else text
+    from loregraph.results.cells import inert
+
+    return inert(one_line(text))
 
 
 def warn(message: str) -> None:

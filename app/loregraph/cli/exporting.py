@@ -18,7 +18,8 @@ from loregraph.errors import UsageError
 if TYPE_CHECKING:
     from loregraph.library import ExportOptions
 
-_EXPORT_SUFFIXES = {".jsonl": "jsonl", ".nq": "nq", ".ttl": "ttl", ".owl": "owl"}
+_EXPORT_SUFFIXES = {f".{name}": name for name in ("jsonl", "csv", "jsonld", "nq", "ttl", "owl")} | {".xml": "dc"}
+_FORMATS = "jsonl, csv, dc, jsonld, nq, ttl, skos or owl"
 
 Branch = Annotated[
     str | None, typer.Option(metavar="LABEL", help="In OWL: only this label, those below it and the path above.")
@@ -29,7 +30,7 @@ Sample = Annotated[int | None, typer.Option(metavar="N", help="In OWL: only N it
 @app.command()
 def export(
     context: typer.Context,
-    format: Annotated[str | None, typer.Option(help="jsonl, nq, ttl, skos or owl. [default: by --output]")] = None,
+    format: Annotated[str | None, typer.Option(help=f"{_FORMATS}. [default: by --output]")] = None,
     output: Annotated[Path | None, typer.Option(metavar="FILE", help="[default: standard output]")] = None,
     private: Annotated[bool, typer.Option("--private", help="With nq: include the private graphs.")] = False,
     inferences: Annotated[bool, typer.Option(help="With owl: state what the rules conclude.")] = True,
@@ -40,7 +41,7 @@ def export(
     """Write the library out, for Protégé, other tools or a backup."""
     format = format or _EXPORT_SUFFIXES.get(output.suffix.lower() if output else "")
     if format is None:
-        raise UsageError("Choose a --format: jsonl, nq, ttl, skos or owl.")
+        raise UsageError(f"Choose a --format: {_FORMATS}.")
     options: ExportOptions = {"private": private, "inferences": inferences, "branch": branch, "sample": sample}
     with opened(context, library) as lore:
         if output:

@@ -5,11 +5,14 @@ from collections.abc import Iterator
 from loregraph.errors import UsageError
 from loregraph.export import rdf
 from loregraph.export.baseline import OwlOptions
+from loregraph.export.dublin_core import dublin_core
+from loregraph.export.lrmi import lrmi
 from loregraph.export.owl import owl_document
 from loregraph.export.records import json_lines
+from loregraph.export.table import table
 from loregraph.store.database import State
 
-FORMATS = ("jsonl", "nq", "ttl", "skos", "owl")
+FORMATS = ("jsonl", "csv", "dc", "jsonld", "nq", "ttl", "skos", "owl")
 
 
 def exported(state: State, format: str, private: bool, owl: OwlOptions) -> Iterator[bytes]:
@@ -25,4 +28,5 @@ def exported(state: State, format: str, private: bool, owl: OwlOptions) -> Itera
         return rdf.n_quads(state, private)
     if format == "owl":
         return owl_document(state, owl)
-    return {"jsonl": json_lines, "ttl": rdf.turtle, "skos": rdf.skos}[format](state)
+    of_items = {"jsonl": json_lines, "csv": table, "dc": dublin_core, "jsonld": lrmi}
+    return (of_items | {"ttl": rdf.turtle, "skos": rdf.skos})[format](state)

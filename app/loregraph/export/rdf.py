@@ -3,7 +3,7 @@
 import base64
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import asdict, replace
+from dataclasses import replace
 from itertools import chain
 
 from pyoxigraph import RdfFormat, parse, serialize
@@ -38,7 +38,7 @@ def _graphs_and_retractions(state: State, private: bool) -> Iterator[bytes]:
             continue
         segments = graphs.segments(state, [graph])
         yield dump_format.line(
-            record=asdict(replace(record, origin="")),
+            record=replace(record, origin="").as_json(),
             segments={key.part: state.blob(digest).count(b"\n") for key, digest in segments.items()},
             model=base64.b64encode(state.read(Key(graphs.MODEL, graph))).decode(),
         )
@@ -63,5 +63,10 @@ def skos(state: State) -> Iterator[bytes]:
 
 def written(triples: Iterable[Triple], format: RdfFormat) -> bytes:
     ordered = sorted(with_blank_nodes(triples), key=lambda triple: (triple[0], triple[1] != RDF.type, triple[1:]))
-    parsed = parse(to_ntriples(ordered), RdfFormat.N_TRIPLES, lenient=True)
-    return serialize(parsed, format=format, prefixes=PREFIXES) or b""
+    return serialised(ordered, format, {})
+
+
+def serialised(triples: Iterable[Triple], format: RdfFormat, more_prefixes: dict[str, str]) -> bytes:
+    """In the order given."""
+    parsed = parse(to_ntriples(triples), RdfFormat.N_TRIPLES, lenient=True)
+    return serialize(parsed, format=format, prefixes=PREFIXES | more_prefixes) or b""

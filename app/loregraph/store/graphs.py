@@ -8,7 +8,7 @@ import json
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import asdict, dataclass, field
-from typing import Literal
+from typing import Any, Literal
 from urllib.parse import quote
 
 from loregraph.store.database import Key, State, Transaction
@@ -34,6 +34,17 @@ _CLASS_OF_KIND = {
 }
 
 
+@dataclass(frozen=True)
+class HarvestMark:
+    """How far a source has been harvested. It is part of the commit, so undoing and restoring keep it true."""
+
+    selection: str
+    """A digest of the repository's address and the sets."""
+    prefix: str
+    since: str
+    """Every change before this time, by the repository's clock, has been taken. Empty if that holds of no time."""
+
+
 @dataclass
 class GraphRecord:
     kind: Kind
@@ -49,6 +60,11 @@ class GraphRecord:
     used: list[Term] = field(default_factory=list)
     """The graphs that an enricher learned from."""
     notes: list[str] = field(default_factory=list)
+    harvest: HarvestMark | None = None
+
+    def as_json(self) -> dict[str, Any]:
+        """Without `harvest` if there is none, so that the records of older libraries stay as they are."""
+        return {key: value for key, value in asdict(self).items() if value is not None}
 
     @property
     def iri(self) -> Term:
@@ -64,7 +80,9 @@ def records(state: State) -> dict[Term, GraphRecord]:
 
 
 def parse_record(stored: bytes) -> GraphRecord:
-    return GraphRecord(**json.loads(stored))
+    fields = json.loads(stored)
+    mark = fields.pop("harvest", None)
+    return GraphRecord(**fields, harvest=mark and HarvestMark(**mark))
 
 
 def public_graphs(state: State, *kinds: Kind) -> list[Term]:
@@ -125,7 +143,7 @@ def put_segments(transaction: Transaction, graph: Term, parts: Mapping[str, list
 
 
 def put_record(transaction: Transaction, graph: GraphRecord) -> None:
-    transaction.put(Key(GRAPH, graph.iri), json.dumps(asdict(graph)).encode())
+    transaction.put(Key(GRAPH, graph.iri), json.dumps(graph.as_json()).encode())
     put_segment(transaction, graph.iri, PROVENANCE, provenance(graph))
 
 

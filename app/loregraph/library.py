@@ -36,9 +36,11 @@ if TYPE_CHECKING:
     from loregraph.operations.reviewing import Choice
     from loregraph.results.curation import Preview, RuleChange, RuleShown
     from loregraph.results.evaluation import Evaluation, SchemeDetails
+    from loregraph.results.harvest import Harvested
     from loregraph.results.proofs import Explanation
     from loregraph.results.term_lists import TermHierarchy
     from loregraph.results.unification import Alignment, Gaps, Review, SchemeMerge
+    from loregraph.results.validation import Validation
     from loregraph.writer import Writer
 
 PathLike = str | os.PathLike[str]
@@ -113,6 +115,23 @@ class Library:
     def add(self, *paths: PathLike, name: str | None = None, private: bool | None = None) -> Report:
         """Add or replace sources, and classify their items by the present rules. An nq export is restored."""
         return self._writer().add([Path(path) for path in paths], name, private)
+
+    def harvest(
+        self,
+        url: str,
+        *,
+        sets: Sequence[str] = (),
+        metadata_prefix: str | None = None,
+        from_date: str | None = None,
+        until: str | None = None,
+        name: str | None = None,
+        full: bool = False,
+    ) -> "Harvested":
+        """Add an OAI-PMH repository as a source, or bring it up to date. A harvest that was cut off is resumed."""
+        from loregraph.operations.harvesting import Wanted, harvest
+
+        wanted = Wanted(url, [sets] if isinstance(sets, str) else sets, metadata_prefix, from_date, until, name, full)
+        return harvest(self.path, self._writer(), wanted, self._progress)
 
     def remove(self, *sources: str, purge: bool = False) -> Report:
         """Remove sources and what was derived from them. `purge` erases a private one from the history too."""
@@ -327,7 +346,7 @@ class Library:
         return as_turtle(proposal)
 
     def export(self, format: str, **options: Unpack[ExportOptions]) -> Iterator[bytes]:
-        """The library as jsonl, nq, ttl, skos or owl, in pieces."""
+        """The library as jsonl, csv, dc, jsonld, nq, ttl, skos or owl, in pieces."""
         from loregraph.operations.exporting import export
 
         return export(self._read(), format, **options)
@@ -346,6 +365,12 @@ class Library:
         from loregraph.operations.exporting import verify
 
         return verify(self._read(), branch, sample)
+
+    def validate(self, shapes: PathLike | None = None) -> "Validation":
+        """Check the default graph against the bundled SHACL shapes, or those in a file."""
+        from loregraph.operations.validating import validate
+
+        return validate(self._read(), None if shapes is None else Path(shapes))
 
     def status(self) -> Status:
         from loregraph.enrichers.registry import configured

@@ -71,6 +71,14 @@ class Writer:
                 self._enrich(transaction, "add", [Classify.name])
         return self._report
 
+    def add_with(self, action: str, store: Callable[[Transaction, Report], None]) -> Report:
+        """As `add`, for a source that is not read from files."""
+        with self._commit() as transaction:
+            store(transaction, self._report)
+            if transaction.changes_since(transaction.commit - 1):
+                self._enrich(transaction, action, [Classify.name])
+        return self._report
+
     def build(
         self, paths: Sequence[Path], only: Sequence[str] | None, name: str | None, afresh: bool = False
     ) -> Report:

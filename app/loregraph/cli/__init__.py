@@ -10,6 +10,7 @@ from loregraph.errors import LoregraphError, UsageError
 _COMMAND_MODULES = (
     "serving",
     "changing",
+    "harvesting",
     "reading",
     "taxonomy",
     "querying",
@@ -17,6 +18,7 @@ _COMMAND_MODULES = (
     "labelling",
     "unifying",
     "evaluating",
+    "validating",
     "exporting",
 )
 

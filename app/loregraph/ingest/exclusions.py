@@ -3,12 +3,19 @@
 from collections.abc import Iterable
 from pathlib import Path
 
+from loregraph.ingest.documents import suffix_of
 from loregraph.ingest.reading import Member, Problem, Reading, some_of
 from loregraph.store.terms import ID, ITEM_PREFIX, LG, OWL, RDF, SKOS
 
 _OWN_TYPES = (LG.Item, SKOS.ConceptScheme, OWL.Ontology)
 _OWN_SUBJECTS = (ITEM_PREFIX, f"<{ID.base}scheme/learned>", ID.library)
-_EXPORTED_ROW = f'"iri": "{ID.base}item/'.encode()
+_OPENING = 2000
+_MARKS_OF_EXPORTS = {
+    ".jsonl": f'"iri": "{ID.base}item/',
+    ".csv": '"given_iris","assigned_labels"',
+    ".xml": f">{ID.base}library</request>",
+    **dict.fromkeys([".json", ".jsonld"], f'"assigned":{{"@id":"{LG.base}isClassified"'),
+}
 
 
 def unwanted(reading: Reading, folder: Path, private: Iterable[Path]) -> tuple[set[str], list[Problem]]:
@@ -28,9 +35,9 @@ def unwanted(reading: Reading, folder: Path, private: Iterable[Path]) -> tuple[s
 
 def _is_export(folder: Path, member: Member) -> bool:
     name = member.path.lower().removesuffix(".gz")
-    if member.path.lower().endswith(".jsonl"):
+    if (mark := _MARKS_OF_EXPORTS.get(suffix_of(member.path))) and (folder / member.path).is_file():
         with (folder / member.path).open("rb") as file:
-            return _EXPORTED_ROW in file.readline(2000)
+            return mark.encode() in file.read(_OPENING)
     is_rdf = name.endswith((".ttl", ".owl", ".rdf", ".nt"))
     return is_rdf and any(
         p == RDF.type and o in _OWN_TYPES and s.startswith(_OWN_SUBJECTS) for s, p, o in member.triples

@@ -90,6 +90,9 @@ def main(count: str = "100000", *names: str) -> None:
             WRITERS[name](file, rows)
             cost = run(LOREGRAPH, "add", file, "--library", Path(folder, "library"))
             show(f"add {len(rows):,} records, {name} ({file.stat().st_size / 2**20:.0f} MB)", cost)
+            count_items = "SELECT (COUNT(*) AS ?n) { ?item a lg:Item }"
+            cost = run(LOREGRAPH, "query", count_items, "--library", Path(folder, "library"))
+            show("  the first query, which indexes them", cost)
 
 
 if __name__ == "__main__":

@@ -20,6 +20,8 @@ def verbatim(text: str) -> str:
 
 
 def one_line(text: str) -> str:
+    if "  " not in text and text.isprintable():  # most are, and splitting an abstract into words is slow
+        return unicodedata.normalize("NFC", text.strip())
     line = " ".join(text.split())
     return unicodedata.normalize("NFC", line) if line.isprintable() else " ".join(printable(line).split())
 

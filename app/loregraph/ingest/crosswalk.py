@@ -90,10 +90,10 @@ class Crosswalk:
         return self.describe(by_field.get, warn)
 
     def over(self, other: "Crosswalk") -> "Crosswalk":
-        """Its own fields first, then the rest of the other's, with the other's options."""
+        """Its own fields first, then the rest of the other's."""
         rest = {field: other.properties[field] for field in other.properties if field not in self.properties}
         properties = {field: term for field, term in (self.properties | rest).items() if field not in self.dropped}
-        return replace(other, properties=properties, dropped=self.dropped | (other.dropped - set(self.properties)))
+        return replace(self, properties=properties, dropped=self.dropped | (other.dropped - set(self.properties)))
 
     def _clean(self, field: str, predicate: Term, value: object) -> list[str]:
         if not isinstance(value, str):
@@ -155,7 +155,8 @@ def crosswalk(name: str, loaders: Path | None = None) -> Crosswalk:
     if loaders is None or not (file := loaders / f"{name}.toml").is_file():
         return _bundled(name)
     own, options = _read(file)
-    return replace(own.over(_bundled(name)), **options)
+    merged = own.over(bundled := _bundled(name))
+    return replace(bundled, properties=merged.properties, dropped=merged.dropped, **options)
 
 
 def added_crosswalks(loaders: Path | None) -> list[Crosswalk]:

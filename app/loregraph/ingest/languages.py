@@ -14,7 +14,7 @@ _UNSTATED = {"x-none", "none", "und", "zxx", "unknown", "n/a"}
 @lru_cache(maxsize=1024)
 def language_tag(stated: str) -> str | None:
     """The tag; "" if the value says that there is no language; None if it is not understood."""
-    lowered = stated.strip().lower().replace("_", "-")
+    lowered = stated.strip().lower().rstrip(".").replace("_", "-")
     if lowered in _UNSTATED:
         return ""
     # Such as "English (United States)", or the address of a code at the Library of Congress.

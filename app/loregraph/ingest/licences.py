@@ -37,7 +37,8 @@ def creative_commons(stated: str) -> str | None:
         return _ZERO
     if name in ("public domain mark", "public domain mark 1 0", "cc pdm", "cc pdm 1 0"):
         return _MARK
-    if found := _NAME.fullmatch(name):
+    # Repositories leave out "Creative Commons" where a version follows.
+    if found := _NAME.fullmatch(f"cc {name}" if name.endswith((" 0", " 5")) else name):
         terms = "-".join(["by", *(term for term in ("nc", "nd", "sa") if term in found[1])])
         return _address(f"licenses/{terms}", found[2] and f"{found[2]}.{found[3]}", found[2] and found[4])
     return None

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from datetime import date, timedelta
 from fnmatch import fnmatchcase
 from pathlib import PurePosixPath
 
@@ -25,6 +26,7 @@ _NOTE = re.compile(r"\[[^\[\]]*\]$|\([^()]*\)$|@[\w-]+$")
 _LANGUAGE_SUFFIX = re.compile(r"(.+)[ _.-]([a-z]{2,3})")
 _NOT_IN_KEY = re.compile(r"[\W_]+")
 _MAX_NAME_LENGTH = 100
+_DAY_NUMBER, _DAY_ZERO = re.compile(r"([1-5]\d{4})(?:\.\d+)?", re.ASCII), date(1899, 12, 30)
 # Any list of people or things has a "name" and an "id", so it takes one of these to make it a catalogue.
 _BESIDE_A_NAME = {SCHEMA.author, SCHEMA.keywords, SCHEMA.license, SCHEMA.publisher, SCHEMA.learningResourceType}
 _PIPES, _DOUBLE_PIPES = re.compile(r"\|+"), re.compile(r"\|\|")
@@ -48,13 +50,10 @@ _SEPARATORS_OF: dict[Term, tuple[re.Pattern[str], ...]] = {
 
 class Columns:
     def __init__(self, path: str, minter: Minter) -> None:
-        crosswalk = minter.crosswalk("columns")
-        crosswalk = replace(crosswalk.over(minter.crosswalk("dublin-core")), verbatim_text=crosswalk.verbatim_text)
-        self._separator = minter.crosswalk("columns").subject_separator
+        crosswalk = minter.crosswalk("columns").over(minter.crosswalk("dublin-core"))
         for added in minter.added_crosswalks:
             if added.files and fnmatchcase(PurePosixPath(path).name.lower(), added.files.lower()):
                 crosswalk = added.over(crosswalk)
-                self._separator = added.subject_separator or self._separator
         self._crosswalk = crosswalk
         self._dropped = set(map(_key, crosswalk.dropped))
         self._known: dict[str, tuple[int, Term]] = {}
@@ -81,7 +80,7 @@ class Columns:
         ranked.sort(key=lambda column: (column[0], column[2]))
         properties = {str(place): predicate for _, predicate, place in ranked}
         crosswalk = replace(self._crosswalk, properties=properties, subject_separator=None)
-        splitters = {place: self._splitter(predicate, place, rows) for _, predicate, place in ranked}
+        splitters = {place: self._splitter(predicate, place, rows, warn) for _, predicate, place in ranked}
         # A number could be another row's id.
         prefix = "row-" if SCHEMA.identifier in properties.values() else ""
         for number, row in enumerate(rows, 1):
@@ -103,11 +102,13 @@ class Columns:
             forms.append("subject")
         return next((key for key in map(_key, forms) if key in self._known or key in self._dropped), "")
 
-    def _splitter(self, predicate: Term, place: int, rows: Sequence[Sequence[Cell]]) -> Callable[[str], list[str]]:
+    def _splitter(
+        self, predicate: Term, place: int, rows: Sequence[Sequence[Cell]], warn: Warn
+    ) -> Callable[[str], list[str]]:
         separators = _SEPARATORS_OF.get(predicate, (_DOUBLE_PIPES,))
         column = (cell for row in rows if place < len(row) and isinstance(cell := row[place], str))
-        if self._separator and predicate in (SCHEMA.about, SCHEMA.keywords):
-            separators = (re.compile(re.escape(self._separator)),)
+        if (stated := self._crosswalk.subject_separator) and predicate in (SCHEMA.about, SCHEMA.keywords):
+            separators = (re.compile(re.escape(stated)),)
         elif predicate == SCHEMA.keywords and not any(found.search(cell) for cell in column for found in separators):
             separators = (re.compile(", "),)
 
@@ -121,8 +122,15 @@ class Columns:
 
         if predicate in DATE_PROPERTIES:
             day_first = is_day_first(part.strip() for cell in set(column) for part in split(cell))
-            return lambda cell: [iso_date(part.strip(), day_first) or part for part in split(cell)]
+            return lambda cell: [_date(part.strip(), day_first, warn) for part in split(cell)]
         return split
+
+
+def _date(stated: str, day_first: bool | None, warn: Warn) -> str:
+    if serial := _DAY_NUMBER.fullmatch(stated):
+        warn("Dates such as 43915 were read as a spreadsheet's count of days, in which that is 2020-03-25.")
+        return (_DAY_ZERO + timedelta(int(serial[1]))).isoformat()
+    return iso_date(stated, day_first) or stated
 
 
 def _key(name: str) -> str:

@@ -22,6 +22,8 @@ _NAMING_KEYS = ("name", "label", "title", "value")
 
 
 def read_json(data: bytes, path: str, minter: Minter, warn: Warn) -> list[Triple]:
+    if not data.strip():
+        raise UnknownTableError("It is empty.")
     try:
         text = decode_unicode(data)
     except UnreadableError as error:

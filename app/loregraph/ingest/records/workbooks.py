@@ -59,7 +59,7 @@ def _sheets(data: bytes, warn: Warn) -> Iterator[tuple[str, list[Row]]]:
             if sheet.visible != SheetVisibleEnum.Visible:
                 warn(f"The hidden sheet {sheet.name} was left out.")
             elif sheet.typ == SheetTypeEnum.WorkSheet:
-                grid = workbook.get_sheet_by_name(sheet.name)
+                grid = workbook.get_sheet_by_name(sheet.name, load_merged_cells=False)
                 first = grid.start[0] + 1 if grid.start else 1
                 every_row = (Row(line, list(map(_text, cells))) for line, cells in enumerate(grid.to_python(), first))
                 if rows := [row for row in every_row if any(map(str.strip, row.cells))]:

@@ -24,11 +24,11 @@ def test_a_private_source_is_not_published_by_its_parent_or_its_parts(course, tm
     assert library.query(TEXTS).rows() == [{"text": "Acids are sour."}]
 
 
-@pytest.mark.parametrize("format", ["owl", "ttl", "jsonl", "nq"])
+@pytest.mark.parametrize("format", ["owl", "ttl", "jsonl", "nq", "csv", "dc", "jsonld"])
 def test_an_export_in_the_folder_is_not_read_back(course, tmp_path, format):
     library = Library(tmp_path / "library")
     library.build(course)
-    library.export_to(course / f"export.{format}", format)
+    library.export_to(course / f"export.{format.replace('dc', 'xml')}", format)
     report = library.build(course)
     assert [(source.action, source.items) for source in report.sources] == [("unchanged", 2)]
     assert "export" in (report.warnings + report.refused)[0].cause

@@ -34,6 +34,7 @@ from loregraph.store.database import Commit, Database, State, Transaction
 from loregraph.store.snapshots import Snapshots
 from loregraph.store.terms import LG, SKOS, Term, Triple
 
+_MOST_ITEMS_INDEXED_ON_ADDING = 20_000
 _PRIVATE = "a private source"
 _UNKNOWN_EXPORT = (
     "It is an OWL export of another library, or by another version of Loregraph, so what was changed in it cannot be"
@@ -65,10 +66,17 @@ class Writer:
         """The OWL exports from which edits were taken."""
 
     def add(self, paths: Sequence[Path], name: str | None, private: bool | None) -> Report:
-        with self._commit() as transaction:
+        with self._commit(index=False) as transaction:
             self._store(transaction, paths, name, private)
             if transaction.changes_since(transaction.commit - 1):
                 self._enrich(transaction, "add", [Classify.name])
+        # Indexing would be most of the cost, and the build that follows a large load indexes afresh.
+        # But the old index must go at once if it may hold what is now private.
+        loaded = sum(source.items for source in self._report.sources if source.action in ("added", "restored"))
+        if private or loaded <= _MOST_ITEMS_INDEXED_ON_ADDING:
+            self._index()
+        else:
+            self._report.notes.append("The next `build` or query makes the query index, which takes a while.")
         return self._report
 
     def add_with(self, action: str, store: Callable[[Transaction, Report], None]) -> Report:
@@ -168,7 +176,11 @@ class Writer:
             shutil.rmtree(self._scratch, ignore_errors=True)  # a killed update's copy of the graph
             yield transaction
         # So that the first query after a change is as quick as any. A partial build leaves it to that query.
-        if index and (head := self._database.head()).commit:
+        if index:
+            self._index()
+
+    def _index(self) -> None:
+        if (head := self._database.head()).commit:
             self._progress("indexing", 0, 1)
             try:
                 Snapshots(self._folder).open(head)

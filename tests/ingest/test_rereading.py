@@ -5,7 +5,7 @@ from functools import partial
 
 import pytest
 
-from loregraph import Library
+from loregraph import Library, writer
 from loregraph.ingest import jobs, read_source, source
 from support import write_jsonl
 
@@ -81,6 +81,14 @@ def test_only_changed_files_are_read_again(folder, tmp_path, read):
     assert read == ["salts.md"]
     Library(tmp_path / "fresh").add(folder)
     assert exported(library) == exported(Library(tmp_path / "fresh"))
+
+
+def test_a_large_load_leaves_the_index_to_the_first_query(folder, tmp_path, monkeypatch):
+    monkeypatch.setattr(writer, "_MOST_ITEMS_INDEXED_ON_ADDING", 2)
+    library = Library(tmp_path / "library")
+    assert "query index" in library.add(folder).notes[0]
+    assert not (library.path / "cache" / "snapshots").exists()
+    assert library.query("SELECT (COUNT(*) AS ?n) { ?item a lg:Item }").rows() == [{"n": "5"}]
 
 
 def test_what_was_undone_is_read_again(folder, tmp_path):

@@ -20,7 +20,7 @@ def document_limit(name: str) -> int:
 
 def is_clutter(name: str) -> bool:
     """Whether a file or folder is one that people do not see, or did not put there."""
-    return name.startswith(".") or name.lower() in ("__macosx", "thumbs.db", "desktop.ini")
+    return name.startswith((".", "~$")) or name.lower() in ("__macosx", "thumbs.db", "desktop.ini")
 
 
 def check_size(size: int, limit: int) -> None:

@@ -1,11 +1,14 @@
 """Which reader takes which file, by the end of its name."""
 
+import codecs
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
+from loregraph.ingest.annif import UnknownTableError
 from loregraph.ingest.discussions import DISCUSSION_READERS
-from loregraph.ingest.discussions.mail import is_mbox, is_named_as_mbox, read_mbox
+from loregraph.ingest.discussions.mail import is_mbox, is_message, is_named_as_mbox, read_eml, read_mbox
 from loregraph.ingest.documents import DOCUMENT_FORMATS, read_document, suffix_of
 from loregraph.ingest.files import MAX_DATA_BYTES, MAX_DOCUMENT_BYTES, document_limit, read_file
 from loregraph.ingest.linked_data import RDF_FORMATS, read_linked_data
@@ -24,13 +27,21 @@ def _read_whole(read: BytesReader, limit: int, file: Path, path: str, minter: Mi
 
 
 def _read_text(data: bytes, path: str, minter: Minter, warn: Warn) -> list[Triple]:
-    return (read_mbox if is_mbox(data) else read_document)(data, path, minter, warn)
+    # Excel's "Unicode Text" is a table.
+    if data.startswith(codecs.BOM_UTF16_LE) and b"\t\0" in data.partition(b"\n\0")[0]:
+        with suppress(UnknownTableError):
+            return RECORD_READERS[".tsv"](data, path, minter, warn)
+    return (_mail_reader(data) or read_document)(data, path, minter, warn)
+
+
+def _mail_reader(text: bytes) -> BytesReader | None:
+    return read_mbox if is_mbox(text) else read_eml if is_message(text) else None
 
 
 def _data_reader(path: str, content: Callable[[], bytes]) -> BytesReader | None:
     """For a file in a plain archive, if it holds records, RDF or mail."""
     if suffix_of(path) == ".txt":
-        return read_mbox if is_mbox(content()) else None
+        return _mail_reader(content())
     return _OF_DATA.get(suffix_of(path))
 
 

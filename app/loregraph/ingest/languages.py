@@ -8,7 +8,7 @@ from loregraph.knowledge import knowledge_path
 
 _TAG = re.compile(r"([a-z]{2,3})(-[a-z]{4})?(-[a-z]{2}|-\d{3})?((?:-[a-z\d]{1,8})*)", re.ASCII)
 _AROUND_A_NAME = re.compile(r"^https?://.*/|\s?\([^()]*\)$")
-_UNSTATED = {"x-none", "none", "und", "zxx", "unknown", "n/a"}
+_UNSTATED = {"x-none", "none", "und", "zxx", "unknown", "n/a", "na"}
 
 
 @lru_cache(maxsize=1024)

@@ -8,7 +8,8 @@ from pathlib import Path
 from loregraph.errors import UnreadableError
 from loregraph.ingest.annif import SUBJECT_FILES, subjects_in
 from loregraph.ingest.cleaning import printable
-from loregraph.ingest.containers import folder_container
+from loregraph.ingest.containers import folder_container, is_archive_name
+from loregraph.ingest.discussions.across_files import hide_across_files
 from loregraph.ingest.files import cause_of, is_clutter
 from loregraph.ingest.formats import read_any_archive, reader_for, reader_with_subjects, why_unsupported
 from loregraph.ingest.jobs import Job, Outcome, run_apart, run_job
@@ -60,6 +61,8 @@ class Source:
                 self._record(reading, job.member, outcome)
                 progress("reading", done, len(jobs))
             next(fresh, None)  # which lets the workers go
+        if len(jobs) > 1 or any(is_archive_name(job.member) for job in jobs):
+            hide_across_files([member.triples for member in reading.members])
         return reading
 
     def _record(self, reading: Reading, member: str, outcome: Outcome) -> None:

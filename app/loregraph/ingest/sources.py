@@ -16,9 +16,7 @@ from loregraph.store import graphs
 from loregraph.store.database import Key, State, Transaction
 from loregraph.store.graphs import GraphRecord
 from loregraph.store.items import read_items
-from loregraph.store.terms import ID, Term, Triple, digest
-
-_PERSON = f"<{ID.base}person/"
+from loregraph.store.terms import ID, PERSON_PREFIX, Term, Triple, digest
 
 
 def sources_in(state: State) -> dict[str, GraphRecord]:
@@ -121,7 +119,9 @@ def authors_of(source: str) -> str:
 
 
 def _apart_from_people(triples: list[Triple]) -> tuple[list[Triple], list[Triple]]:
-    personal = {triple: None for triple in triples if triple[0].startswith(_PERSON) or triple[2].startswith(_PERSON)}
+    personal = {
+        triple: None for triple in triples if triple[0].startswith(PERSON_PREFIX) or triple[2].startswith(PERSON_PREFIX)
+    }
     return [triple for triple in triples if triple not in personal] if personal else triples, list(personal)
 
 

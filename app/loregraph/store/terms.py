@@ -53,6 +53,7 @@ WORDNET = Namespace("http://wordnet-rdf.princeton.edu/wn30/")
 XSD = Namespace("http://www.w3.org/2001/XMLSchema#")
 
 ITEM_PREFIX = f"<{ID.base}item/"
+PERSON_PREFIX = f"<{ID.base}person/"
 LEARNED_LABEL_PREFIXES = tuple(f"<{ID.base}{kind}/" for kind in ("term", "topic", "group"))
 
 PREFIXES = {

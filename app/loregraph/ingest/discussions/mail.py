@@ -53,6 +53,13 @@ def is_mbox(data: bytes) -> bool:
     return bool(_SEPARATOR.match(b"\n" + start)) and _is_mail(start)
 
 
+def is_message(data: bytes) -> bool:
+    """Saved as text: it opens with headers, among them a sender's address and a subject."""
+    start = data[:2000].removeprefix(codecs.BOM_UTF8).lstrip().replace(b"\r", b"")
+    headers = start.partition(b"\n\n")[0]
+    return _is_mail(start) and all(re.search(name, headers) for name in (rb"(?im)^from:.*@", rb"(?im)^subject:"))
+
+
 def read_mbox(data: bytes, path: str, minter: Minter, warn: Warn) -> list[Triple]:
     before, *rest = _SEPARATOR.split(b"\n" + _plain(data))
     if _is_mail(before[1:]):

@@ -11,7 +11,7 @@ from loregraph.store.terms import LG, RDF, SCHEMA, Term, Triple, digest, literal
 
 REPLY_PREFIX = r"(?:re|aw|sv|antw|odp|回复|答复|回覆)(?:\[\d+\])?\s?[:：]\s*"
 _REPLY_PREFIXES = re.compile(f"^(?:{REPLY_PREFIX})+", re.IGNORECASE)
-_NAMING = (SCHEMA.name, SCHEMA.alternateName, LG.attachmentName)
+NAMING = (SCHEMA.name, SCHEMA.alternateName, LG.attachmentName)
 
 
 @dataclass
@@ -63,7 +63,7 @@ def hide_people(threads: list[Thread]) -> None:
     for thread in threads:
         parts = frozenset().union(*map(name_parts, _people(thread)))
         for description in (post.description for post in thread.posts if not post.is_verbatim):
-            for predicate in description.keys() & {SCHEMA.text, *_NAMING}:
+            for predicate in description.keys() & {SCHEMA.text, *NAMING}:
                 short = parts if predicate == SCHEMA.text else frozenset()
                 description[predicate] = [names.hidden_in(value, short) for value in description[predicate]]
 

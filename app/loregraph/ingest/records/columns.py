@@ -12,7 +12,7 @@ from loregraph.ingest.crosswalk import FIELD, Description
 from loregraph.ingest.dates import DATE_PROPERTIES, is_day_first, iso_date
 from loregraph.ingest.languages import is_known_language
 from loregraph.ingest.minting import Minter, iri_in
-from loregraph.ingest.reading import Warn
+from loregraph.ingest.reading import Warn, some_of
 from loregraph.ingest.records.describing import CONTENT, describe_fields
 from loregraph.store.terms import DCT, SCHEMA, Term, slug
 
@@ -27,6 +27,11 @@ _LANGUAGE_SUFFIX = re.compile(r"(.+)[ _.-]([a-z]{2,3})")
 _NOT_IN_KEY = re.compile(r"[\W_]+")
 _MAX_NAME_LENGTH = 100
 _DAY_NUMBER, _DAY_ZERO = re.compile(r"([1-5]\d{4})(?:\.\d+)?", re.ASCII), date(1899, 12, 30)
+_FIRST_DAY_NUMBER = 25569
+"""1970. Below it, five digits are more likely a mistyped year."""
+_CONTACT = re.compile(r".*e?mail(?:address)?|(?:tele)?phone(?:number)?|ipaddress|password")
+_LEARNER = re.compile(r"(?:student|learner|pupil)(?:name|id|number)?|firstname|givenname|lastname|surname|username")
+_THREAD = re.compile(r"thread(?:id)?|replyto|inreplyto")
 # Any list of people or things has a "name" and an "id", so it takes one of these to make it a catalogue.
 _BESIDE_A_NAME = {SCHEMA.author, SCHEMA.keywords, SCHEMA.license, SCHEMA.publisher, SCHEMA.learningResourceType}
 _PIPES, _DOUBLE_PIPES = re.compile(r"\|+"), re.compile(r"\|\|")
@@ -64,17 +69,34 @@ class Columns:
         return [self._known[key][1] for key in map(self._key_of, names) if key in self._known]
 
     def hold_records(self, names: Sequence[str]) -> bool:
+        if self._are_of_people(names):
+            return False
         found = self.recognised([name for name in names if _key(name) != "name"])
         is_named = SCHEMA.name in self.recognised(names)
         return any(predicate in CONTENT or (is_named and predicate in _BESIDE_A_NAME) for predicate in found)
+
+    def _are_of_people(self, names: Sequence[str]) -> bool:
+        """A roster or a grade sheet, in which "Title" is "Ms" or "Dr", and "Name" a person's."""
+        own = [_key(name) for name in names if self._key_of(name) not in self._known or _key(name) == "name"]
+        has_contact = any(map(_CONTACT.fullmatch, own))
+        is_catalogue = not _BESIDE_A_NAME.isdisjoint(self.recognised(names))
+        return not is_catalogue and (any(map(_LEARNER.fullmatch, own)) or (has_contact and "name" in own))
+
+    def _is_personal(self, name: str, names: list[str]) -> bool:
+        """A way to reach someone, or who wrote a message. A crosswalk may still ask for the first."""
+        if known := self._known.get(self._key_of(name)):
+            return known[1] == SCHEMA.author and any(_THREAD.fullmatch(_key(other)) for other in names)
+        return bool(_CONTACT.fullmatch(_key(name)) or _LEARNER.fullmatch(_key(name)))
 
     def describe(
         self, names: list[str], rows: Sequence[Sequence[Cell]], warn: Warn
     ) -> Iterator[tuple[str, Description]]:
         """Each row with its number. None may be longer than `names`."""
         ranked = []
+        if personal := [name for name in names if self._is_personal(name, names)]:
+            warn(f"Columns of personal data were left out: {some_of(personal)}.")
         for place, name in enumerate(names):
-            if (key := self._key_of(name)) not in self._dropped:
+            if (key := self._key_of(name)) not in self._dropped and name not in personal:
                 own = FIELD[slug(one_line(name))[:_MAX_NAME_LENGTH] or f"column-{place + 1}"]
                 ranked.append((*self._known.get(key, (len(self._known) ** 2, own)), place))
         ranked.sort(key=lambda column: (column[0], column[2]))
@@ -127,8 +149,8 @@ class Columns:
 
 
 def _date(stated: str, day_first: bool | None, warn: Warn) -> str:
-    if serial := _DAY_NUMBER.fullmatch(stated):
-        warn("Dates such as 43915 were read as a spreadsheet's count of days, in which that is 2020-03-25.")
+    if (serial := _DAY_NUMBER.fullmatch(stated)) and int(serial[1]) >= _FIRST_DAY_NUMBER:
+        warn("Dates of five digits were read as a spreadsheet's count of days, in which 43915 is 2020-03-25.")
         return (_DAY_ZERO + timedelta(int(serial[1]))).isoformat()
     return iso_date(stated, day_first) or stated
 

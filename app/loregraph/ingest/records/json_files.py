@@ -2,19 +2,20 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from loregraph.errors import UnreadableError
 from loregraph.ingest.annif import UnknownTableError
 from loregraph.ingest.decoding import decode_unicode
+from loregraph.ingest.discussions.forum import Forum
 from loregraph.ingest.json_lines import read_json_lines
 from loregraph.ingest.minting import Minter
 from loregraph.ingest.reading import Warn, some_of
 from loregraph.ingest.records.columns import NEEDED, Cell, Columns
 from loregraph.ingest.records.describing import CONTENT, state_records
 from loregraph.ingest.records.json_ld import read_json_ld
-from loregraph.store.terms import Triple
+from loregraph.store.terms import SCHEMA, Triple
 
 MAX_KEYS = 2000
 _Object = dict[str, Any]
@@ -40,12 +41,12 @@ def read_json(data: bytes, path: str, minter: Minter, warn: Warn) -> list[Triple
     if any(node.keys() & {"@context", "@graph", "@id"} for node in _objects(document)):
         return read_json_ld(data, path, minter, warn)
     columns = Columns(path, minter)
-    for objects in _candidates(document, columns):
-        records = list(map(_flattened, objects))
-        names = list({name: None for record in records for name in record})
-        if columns.hold_records(names):
-            rows = _rows(records, names)
-            return state_records(columns.describe(names, rows, warn), minter, warn)
+    lists, forum = list(_lists(document, columns)), Forum(path, minter, warn)
+    if messages := [node for objects in lists for node in objects if forum.takes(node)]:
+        return read_json_lines("\n".join(map(json.dumps, messages)).encode(), path, minter, warn)
+    if records := _records(document, lists, columns):
+        names = _names(records)
+        return state_records(columns.describe(names, _rows(records, names), warn), minter, warn)
     keys = some_of([key for node in _objects(document)[:1] for key in node], shown=12) or "none"
     raise UnknownTableError(f"It is neither JSON-LD nor a list of records with {NEEDED}. Its keys are: {keys}.")
 
@@ -60,18 +61,36 @@ def _objects(value: object) -> list[_Object]:
     return [node for node in (value if isinstance(value, list) else [value]) if isinstance(node, dict)]
 
 
-def _candidates(document: object, columns: Columns) -> Iterator[list[_Object]]:
-    """The list itself; else the longest one in an envelope such as {"results": [...]}; else the one record."""
+def _lists(document: object, columns: Columns) -> Iterator[list[_Object]]:
+    """The document itself, or else those in an envelope such as {"results": [...]}."""
     if not isinstance(document, dict):
         yield _objects(document)
         return
-    holders = [document, *_objects(list(document.values()))]
-    lists = [value for holder in holders for key, value in holder.items() if not columns.recognised([key])]
-    yield from sorted((_objects(value) for value in lists if isinstance(value, list)), key=len, reverse=True)
-    # Settings and schemas have a name and a description too.
-    keys = [key for key in document if key.lower() != "name"]
-    if len(set(columns.recognised(keys)) & set(CONTENT)) > 1 and "$schema" not in document:
-        yield [document]
+    for holder in (document, *_objects(list(document.values()))):
+        named = (value for key, value in holder.items() if not columns.recognised([key]))
+        yield from (_objects(value) for value in named if isinstance(value, list))
+
+
+def _records(document: object, lists: list[list[_Object]], columns: Columns) -> list[dict[str, Cell]]:
+    """Those of every list that holds some, and the document itself if it is one."""
+
+    def content(names: Iterable[str]) -> int:
+        # Settings and schemas have a name and a description too, and people a name and a title.
+        return len(set(columns.recognised([name for name in names if name.lower() != "name"])) & set(CONTENT))
+
+    whole = document if isinstance(document, dict) and "$schema" not in document else {}
+    is_record, found = content(whole) > 1, []
+    for records in ([*map(_flattened, objects)] for objects in lists):
+        names = _names(records)
+        is_detail = is_record and content(names) < 2 and "name" in map(str.lower, names)
+        found += records if columns.hold_records(names) and not is_detail else []
+    # A feed has a title and a description, but no id.
+    is_wanted = is_record and (not found or SCHEMA.identifier in columns.recognised(list(whole)))
+    return [_flattened(whole), *found] if is_wanted and columns.hold_records(list(whole)) else found
+
+
+def _names(records: list[dict[str, Cell]]) -> list[str]:
+    return list({name: None for record in records for name in record})
 
 
 def _flattened(record: _Object) -> dict[str, Cell]:

@@ -57,7 +57,7 @@ def no_records(first_row: list[str]) -> UnknownTableError:
     found = some_of([cell.strip()[:40] for cell in first_row if cell.strip()], shown=12) or "nothing"
     return UnknownTableError(
         f"It is not a table of records, nor in one of Annif's formats. Its header needs {NEEDED},"
-        f" or a crosswalk that names one. Its first row has: {found}."
+        f" or a crosswalk that names one; lists of people are not read. Its first row has: {found}."
     )
 
 

@@ -52,7 +52,7 @@ def _missing(item: Item, is_dated: bool) -> Iterator[tuple[Term, Term]]:
         yield SCHEMA.name, literal(title)
     opening = lead(item.text) if not (item.description and item.language) else ""
     # Prose shows a language better than the names, code or menus that a text may start with.
-    if not item.language and (language := identify(opening) or identify(f"{item.title}\n{item.body[:600]}")):
+    if not item.language and (language := identify(opening, f"{item.title}\n{item.body[:600]}", item.body[600:1200])):
         yield SCHEMA.inLanguage, literal(language)
     if not item.description and opening:
         yield SCHEMA.description, literal(opening)

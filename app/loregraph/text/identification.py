@@ -15,8 +15,13 @@ _FEWEST_PLAIN_WORDS = 8
 _SURE, _LIKELY = 0.9, 0.4
 
 
-def identify(text: str) -> str:
-    """A code such as "en", or "" if the text is too short or unclear."""
+def identify(*passages: str) -> str:
+    """A code such as "en", or "" if the text is too short or unclear. Give its most telling passage first."""
+    found = (_identify(passage, by_model) for by_model in (False, True) for passage in passages)
+    return next(filter(None, found), "")
+
+
+def _identify(text: str, by_model: bool) -> str:
     sample = text[:_SAMPLE]
     sample = _ADDRESS.sub(" ", sample) if "://" in sample or "@" in sample else sample
     words = _WORD.findall(sample.lower())
@@ -31,7 +36,7 @@ def identify(text: str) -> str:
     fewest = max(2, second + 1) if best == ENGLISH and is_ascii else max(5, 2 * second + 1)
     if most >= max(fewest, len(distinct) / 6):
         return best
-    if is_ascii and most < 2 and len(words) < _FEWEST_PLAIN_WORDS:
+    if not by_model or (is_ascii and most < 2 and len(words) < _FEWEST_PLAIN_WORDS):
         return ""
     language, probability = _model().classify(sample.lower() if sample.isupper() else sample)
     language = primary(language)

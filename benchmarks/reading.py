@@ -1,7 +1,7 @@
 """Times the reading of documents and packages beside MarkItDown's, in one run.
 
-uv venv /tmp/markitdown && uv pip install -p /tmp/markitdown 'markitdown[pdf,docx,pptx]'
-uv run python benchmarks/reading.py FOLDER /tmp/markitdown/bin/python
+uv venv PEER && uv pip install -p PEER 'markitdown[pdf,docx,pptx]'
+uv run python benchmarks/reading.py FOLDER PEER/bin/python
 
 Each tool reads each file of the folder in a process of its own. The least CPU time of several passes counts, so
 neither pays for its imports. Only files that both read are compared.

@@ -1,7 +1,7 @@
 """What each source of evidence, and the learned metric, add to the taxonomy; and its time beside BERTopic's.
 
 Usage: uv run python benchmarks/taxonomy.py ITEMS.jsonl [--judged EDGES.tsv] [--bertopic PYTHON]
-EDGES.tsv has rows of child, parent, and "keep" or "drop". PYTHON is that of an environment with BERTopic.
+EDGES.tsv has rows that open with child, parent, and "keep" or "drop". PYTHON is that of an environment with BERTopic.
 """
 
 import argparse

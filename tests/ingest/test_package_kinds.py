@@ -81,6 +81,12 @@ def test_a_moodle_course(load):
     assert loaded.objects(page, SCHEMA.mentions) == [book]
 
 
+def test_a_moodle_name_loses_its_markup(load):
+    page = "<activity><page><name>&lt;em&gt;Acids&lt;/em&gt;: pH &lt; 7</name></page></activity>"
+    loaded = load(backup("page") | {"activities/page_1/page.xml": page})
+    assert loaded.of_items("name") == ["Acids: pH < 7"]
+
+
 def test_nothing_of_a_learner_is_read(load):
     entry = "<entry><concept>{}</concept><definition>{}</definition><teacherentry>{}</teacherentry></entry>"
     handed_in = [("assignsubmission_file/submission_files", 30), ("mod_forum/attachment", 10), ("user/private", 10)]

@@ -6,12 +6,13 @@ from functools import partial
 from io import BytesIO
 
 from loregraph.errors import UnreadableError
-from loregraph.ingest.cleaning import printable
+from loregraph.ingest.cleaning import one_line, printable
 from loregraph.ingest.containers import Allowance, archive_container
 from loregraph.ingest.crosswalk import Description
 from loregraph.ingest.decoding import Element
 from loregraph.ingest.documents import is_document, suffix_of
 from loregraph.ingest.files import cause_of
+from loregraph.ingest.html import describe_fragment
 from loregraph.ingest.packages.h5p import ContentReader, describe_whole
 from loregraph.ingest.packages.markup import child_text, joined
 from loregraph.ingest.packages.moodle_questions import QuestionBank, as_number
@@ -77,7 +78,11 @@ class _Backup:
         tree.warn_of_unread(self.unread)
 
     def _describe(self, element: Element | None) -> Description:
-        return {} if element is None else self.tree.describe(element, "moodle")
+        description = {} if element is None else self.tree.describe(element, "moodle")
+        # Moodle shows a name as HTML.
+        if "</" in (name := description.get(SCHEMA.name, [""])[0]):
+            description[SCHEMA.name] = list(map(one_line, describe_fragment(name).get(SCHEMA.text, [name])))
+        return description
 
     def _add_section(self, parent: Term, entry: Element, section: Element) -> None:
         key = child_text(entry, "sectionid")

@@ -75,9 +75,9 @@ class Runner:
         self._earlier = LibraryView(transaction.at(transaction.commit - 1))
         self._records = {r.name: r for r in graphs.records(transaction).values() if r.kind == "enricher"}
         public, private = set(graphs.public_graphs(transaction)).difference(hidden), graphs.private_graphs(transaction)
-        self._indiscreet = {
-            n for n, record in self._records.items() if not private.union(hidden).isdisjoint(record.used)
-        }
+        secret = private.union(hidden)
+        self._indiscreet = {name for name, record in self._records.items() if not secret.isdisjoint(record.used)}
+        """Those that learned from something which is now private."""
         self._tainted = {name for name, record in self._records.items() if not public.issuperset(record.used)}
         """Those that learned from a source which has been removed or made private."""
         self._changed_models: set[str] = set()
@@ -114,11 +114,11 @@ class Runner:
                 earlier = (*enricher.requires, *enricher.after)
                 undermined = not self._changed_models.isdisjoint(earlier)
                 unsettled = not enricher.revises and not self._revised.isdisjoint(earlier)
-                may_continue = (
+                is_resumable = (
                     record is not None and record.version == enricher.version and not (afresh and name in wanted)
                 )
-                reusable = may_continue and name not in self._tainted
-                may_continue = reusable or (may_continue and enricher.outlasts_removal and name not in self._indiscreet)
+                reusable = is_resumable and name not in self._tainted
+                may_continue = reusable or (is_resumable and enricher.outlasts_removal and name not in self._indiscreet)
                 is_due = name in wanted or undermined or unsettled or enricher.follows_knowledge or not reusable
                 is_fitted = is_due and self._fit(enricher, record if may_continue else None)
                 if enricher.revises and is_edited and not is_fitted:

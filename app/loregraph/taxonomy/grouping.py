@@ -77,10 +77,10 @@ class Grouper:
     def _group(self, roots: list[Label]) -> None:
         if len(roots) < 2 * LEAST_MEMBERS:
             return
+        # Short texts choose senses less well, so that three members may share a hypernym by accident.
+        least = LEAST_MEMBERS + (not self._draft.homes.is_divided)
         for cluster in nested_clusters(self.distances(roots), np.arange(len(roots)), LEAST_MEMBERS):
             free = [roots[at] for at in cluster.tolist() if roots[at].id not in self._draft.hierarchy.parents]
-            # Short texts choose senses less well, so that three members may share a hypernym by accident.
-            least = LEAST_MEMBERS + (not self._draft.homes.is_divided)
             if (
                 (named := self._namer.name(free))
                 and len(named.members) >= least

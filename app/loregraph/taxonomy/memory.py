@@ -35,9 +35,8 @@ def continue_topics(former: Learned, fresh: Topic, collection: Collection, setti
     """The former tree with the new documents in it. Clusters of the `fresh` tree that are mostly new are added."""
     known = find(former.fingerprints, collection.fingerprints)
     seeds, is_new = np.where(known >= 0, former.seeds[known], -1), known < 0
-    newcomers = list(
-        _new_subjects(fresh, is_new, settings.most_top_topics - len({p[0] for p in former.scheme.paths()}))
-    )
+    room = settings.most_top_topics - len({path[0] for path in former.scheme.paths()})
+    newcomers = _new_subjects(fresh, is_new, room)
     for _, topic in newcomers:
         seeds[topic.members], is_new[topic.members] = -1, False
     root = _former_tree(former.scheme, seeds, collection)

@@ -65,7 +65,7 @@ class Meanings:
                     clues.add(Source.WORDS_IN_WORDNET, name, term, parent, share * strength)
 
     def _add_links(self, clues: Clues, term: int, synset: str, share: float) -> None:
-        for name, parent, strength in self._listed(_above(synset), term):
+        for name, parent, strength in self._listed(wordnet().ancestors(synset), term):
             clues.add_both_ways(Source.WORDNET, name, term, parent, share * strength)
         around = wordnet().synset(synset)
         for _, parent, strength in self._listed(dict.fromkeys(around.wholes + around.domains, 1), term):
@@ -73,7 +73,7 @@ class Meanings:
 
     def _add_named_kinds(self, clues: Clues, term: int, synset: str, share: float) -> None:
         for name, named_in in self._named_in.items():
-            for above, step in _above(synset).items():
+            for above, step in wordnet().ancestors(synset).items():
                 if 0 < len(named_in.get(above, ())) <= _MOST_SHARING and _is_telling(above):
                     for parent, strength in named_in[above].items():
                         clues.add(Source.WORDS_IN_WORDNET, name, term, parent, share * strength * 0.9**step)
@@ -129,7 +129,7 @@ class _Company:
         for synset, step in _lineage(sense).items():
             if _is_telling(synset):
                 crowd = max(crowd, 0.85**step * math.log1p(max(0, self._total.get(synset, 0) - own.get(synset, 0))))
-        return crowd + any(self._listed[above] > (above in self._own[term]) for above in _above(sense))
+        return crowd + any(self._listed[above] > (above in self._own[term]) for above in wordnet().ancestors(sense))
 
 
 def _by_synset(meanings: Iterable[tuple[int, Senses]]) -> TermsBySynset:
@@ -168,18 +168,13 @@ def _commonest_noun(word: str) -> list[str]:
 
 
 @_remembered
-def _above(synset: str) -> dict[str, int]:
-    return wordnet().ancestors(synset)
-
-
-@_remembered
 def _lineage(synset: str) -> dict[str, int]:
-    return {synset: 0} | _above(synset)
+    return {synset: 0} | wordnet().ancestors(synset)
 
 
 @_remembered
 def _is_telling(synset: str) -> bool:
-    return len(_above(synset)) > _TOO_GENERAL
+    return len(wordnet().ancestors(synset)) > _TOO_GENERAL
 
 
 @_remembered
